@@ -1,0 +1,1 @@
+"""Timings of mazekit beside its peers. Run them with `make bench`."""

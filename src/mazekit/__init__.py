@@ -1,0 +1,51 @@
+"""Make, read, solve, race and draw mazes.
+
+>>> import mazekit as mk
+>>> maze = mk.Maze([[0, 1, 0], [0, 0, 0]], start=(0, 0), goal=(0, 2))
+>>> mk.solve(maze).length
+4
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from mazekit.core.errors import MazeError as MazeError
+from mazekit.core.kernel import warm_up as warm_up
+from mazekit.core.maze import Maze as Maze
+from mazekit.core.result import Result as Result
+from mazekit.core.tables import resolve as _resolve
+
+if TYPE_CHECKING:
+    from mazekit.core.flood import distances as distances
+    from mazekit.solvers import solve as solve
+
+__version__ = "0.1.0"
+
+# Each name's module is imported on first use, so a program pays only for what it calls.
+_HOMES = {
+    "analyze": "solvers.analysis",
+    "compare": "experiments.comparison",
+    "dataset": "datasets",
+    "distances": "core.flood",
+    "generate": "generators",
+    "load": "formats",
+    "predict": "gas.prediction",
+    "save": "render.saving",
+    "scaling": "experiments.sweep",
+    "solve": "solvers",
+}
+
+__all__ = ["Maze", "MazeError", "Result", "warm_up"]
+__all__ += list(_HOMES)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'mazekit' has no attribute {name!r}")
+        found = globals()[name] = _resolve(f"{_HOMES[name]}:{name}")
+        return found

@@ -1,0 +1,5 @@
+"""`python -m mazekit` is the `mazekit` command."""
+
+from mazekit.cli.main import main
+
+main()

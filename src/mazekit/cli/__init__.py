@@ -1,0 +1,1 @@
+"""The `mazekit` command: parse, call the library, print."""

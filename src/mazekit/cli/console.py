@@ -1,0 +1,66 @@
+"""What every command prints with: notices, JSON and progress. Results go to standard output."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from time import monotonic
+from typing import Any
+
+NO_PATH, BAD_INPUT, GAVE_UP, INTERRUPTED = 1, 2, 3, 130
+EXIT_STATUS = {"solved": 0, "no-path": NO_PATH, "gave-up": GAVE_UP}
+
+_QUIET_SECONDS = 0.5  # Shorter jobs show no progress, and never import Rich.
+
+
+def printable(text: str) -> str:
+    """Users' text with control characters escaped, so that it cannot drive the terminal."""
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+
+
+def notice(text: str) -> None:
+    """One line on standard error."""
+    print(printable(text), file=sys.stderr)
+
+
+def print_json(value: Any) -> None:
+    """One JSON value on standard output."""
+    print(json.dumps(value, allow_nan=False))
+
+
+def duration(seconds: float) -> str:
+    """A time in the unit that suits it."""
+    units = (("years", 31_557_600), ("days", 86_400), ("h", 3600), ("min", 60), ("s", 1))
+    for unit, size in (*units, ("ms", 1e-3)):
+        if seconds >= size:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds * 1e6:.3g} µs"
+
+
+@contextmanager
+def progress_bar(title: str, unit: str) -> Iterator[Callable[..., None]]:
+    """Yields `report(done, total=None, remark="")`, which draws only on a terminal."""
+    began = monotonic()
+    bar: Any = None
+
+    def report(done: int, total: int | None = None, remark: str = "") -> None:
+        nonlocal bar
+        if monotonic() - began < _QUIET_SECONDS or not sys.stderr.isatty():
+            return
+        if bar is None:
+            bar = stack.enter_context(_rich_bar())
+            bar.add_task("", total=total)
+        count = f"{done:,}" if total is None else f"{done:,} of {total:,}"
+        text = printable(f"{title}: {count} {unit} {remark}")
+        bar.update(bar.task_ids[0], completed=done, total=total, description=text)
+
+    with ExitStack() as stack:
+        yield report
+
+
+def _rich_bar() -> Any:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    return Progress(*columns, console=Console(stderr=True), transient=True)

@@ -1,0 +1,81 @@
+"""The entry point: finds the command, runs it, and turns failures into one line and a status."""
+
+import os
+import sys
+
+import typer
+
+from mazekit import __version__
+from mazekit.cli.console import BAD_INPUT, INTERRUPTED, notice
+from mazekit.core.errors import MazeError, one_of
+from mazekit.core.tables import resolve
+
+# Each is the function `command` of the module cli/NAME.py.
+COMMANDS = (
+    "generate",
+    "solve",
+    "compare",
+    "scaling",
+    "predict",
+    "analyze",
+    "convert",
+    "scenario",
+    "dataset",
+    "demo",
+)
+_CLOSED_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"mazekit {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: bool = typer.Option(
+        False, "--version", callback=_version, is_eager=True, help="Show the version and exit."
+    ),
+) -> None:
+    """Make, read, solve, race and draw mazes.
+
+    Example: mazekit generate 20x20 | mazekit solve - --solver gas
+    """
+
+
+def _run(arguments: list[str]) -> int:
+    app = typer.Typer(
+        rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
+    )
+    app.callback()(_root)
+    names: tuple[str, ...] = COMMANDS
+    if arguments and not arguments[0].startswith("-"):  # Load only the command that will run.
+        arguments[0] = one_of("command", arguments[0], COMMANDS)
+        names = (arguments[0],)
+    for name in names:
+        app.command(name)(resolve(f"cli.{name}:command"))
+    status = typer.main.get_command(app).main(arguments, "mazekit", standalone_mode=False)
+    sys.stdout.flush()
+    return status or 0
+
+
+def main() -> None:
+    """Run the command line and exit with its status."""
+    try:
+        status = _run(sys.argv[1:] or ["--help"])
+    except (KeyboardInterrupt, typer.Abort):
+        status = INTERRUPTED
+    except BrokenPipeError:
+        status = _CLOSED_PIPE
+    except (MazeError, OSError, MemoryError, typer.TyperException) as error:
+        notice(f"mazekit: {_cause(error)}")
+        status = BAD_INPUT
+    if status in (_CLOSED_PIPE, BAD_INPUT):  # Unwritable output would fail again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "not enough memory for a job of this size"
+    return str(getattr(error, "format_message", error.__str__)())

@@ -1,0 +1,65 @@
+"""Options that several commands share, and reading the maze that they describe."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import mazekit
+from mazekit.core.ends import End
+from mazekit.core.errors import MazeError, brief
+from mazekit.core.maze import Maze
+
+_PLACE = "ROW,COL from 0, or top-left, top-right, bottom-left, bottom-right or centre"
+
+File = Annotated[str, Argument(metavar="FILE", help="A maze file, or - for standard input.")]
+Start = Annotated[str | None, Option(metavar="R,C", help=f"The start: {_PLACE}.")]
+Goal = Annotated[list[str] | None, Option(metavar="R,C", help="A goal, like --start. Repeatable.")]
+Wall = Annotated[str | None, Option(metavar="CHARS", help="The characters that are walls.")]
+Format = Annotated[str | None, Option(metavar="NAME", help="The file's format, if ambiguous.")]
+Seed = Annotated[int | None, Option(metavar="N", help="The random seed. Default: a fresh one.")]
+Threads = Annotated[int | None, Option(metavar="N", help="Threads to use. Default: all cores.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Output = Annotated[
+    Path | None,
+    Option("--output", "-o", metavar="FILE", help="Write a file; its suffix chooses the kind."),
+]
+
+
+def parse_end(text: str) -> End:
+    """`3,4` or `(3, 4)` as a position; a name is left for the library to find."""
+    if found := re.fullmatch(r"[\s(\[]*(-?\d{1,18})[\s,;]+(-?\d{1,18})[\s)\]]*", text):
+        return int(found[1]), int(found[2])
+    if re.search(r"\d", text):
+        raise MazeError(f"{brief(text)} is not a position: write {_PLACE}")
+    return text
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    """`20x30` as rows and columns; `20` is a square."""
+    found = re.fullmatch(r"\s*(\d{1,18})(?:\s*[xX×*,]\s*(\d{1,18}))?\s*", text)
+    if not found:
+        raise MazeError(f"{brief(text)} is not a size: write ROWSxCOLS, such as 20x30")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """The options that the user set."""
+    return {
+        name: value for name, value in options.items() if value is not None and value is not False
+    }
+
+
+def read_maze(
+    file: str, start: str | None, goal: list[str] | None, wall: str | None, format: str | None
+) -> Maze:
+    """The maze that a command's FILE, --start, --goal, --wall and --format describe."""
+    return mazekit.load(
+        sys.stdin.buffer if file == "-" else Path(file),
+        start=None if start is None else parse_end(start),
+        goal=[parse_end(each) for each in goal] if goal else None,
+        wall=wall,
+        format=format,
+    )

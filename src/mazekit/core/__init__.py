@@ -1,0 +1,1 @@
+"""The model and the machinery that every other layer stands on."""

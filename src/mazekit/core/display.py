@@ -1,0 +1,24 @@
+"""How the model's objects show themselves.
+
+Drawing belongs to higher layers, so it is found by address at the moment it is asked for.
+"""
+
+from typing import Any
+
+from mazekit.core.tables import resolve
+
+
+class Drawable:
+    """Gives a maze or a result its text, its notebook picture and its Matplotlib plot."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return str(resolve("formats:dumps")(self)).rstrip("\n")
+
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        return resolve("render.notebook:bundle")(self)
+
+    def plot(self, ax: Any = None, **options: Any) -> Any:
+        """Draw on a Matplotlib axis (a new one by default) with `save`'s picture options."""
+        return resolve("render.notebook:plot")(self, ax, **options)

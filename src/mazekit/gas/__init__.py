@@ -1,0 +1,1 @@
+"""Random particles racing through a maze, simulated and predicted."""

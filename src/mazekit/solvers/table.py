@@ -1,0 +1,25 @@
+"""The table of solvers. It feeds `solve`, the command's help, the tests and the benchmarks."""
+
+from typing import NamedTuple
+
+
+class Solver(NamedTuple):
+    """One row: where the `Search` class is, what it does, and which options it honours."""
+
+    address: str
+    summary: str
+    options: tuple[str, ...] = ()  #: "seed" here makes it a random solver
+    optimal: bool = False
+
+
+SOLVERS = {
+    "random-mouse": Solver(
+        "solvers.mouse:Mouse", "runs straight, and turns at random at junctions", ("seed",)
+    ),
+    "random-walk": Solver("gas.race:Walk", "one particle, a random direction each tick", ("seed",)),
+    "gas": Solver(
+        "gas.race:Gas",
+        "many random particles race; the first to arrive wins",
+        ("seed", "particles", "threads", "device"),
+    ),
+}
