@@ -1,0 +1,70 @@
+import itertools
+import operator
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from cluster import cluster, kill_a_worker  # noqa: F401
+
+from mazekit import MazeError
+from mazekit.core.executors import checkpoint, connected, run_tasks
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_answers_come_in_order(threads):
+    def late_if_even(number):
+        time.sleep(0.002 * (number % 2 == 0))
+        return number
+
+    assert list(run_tasks(late_if_even, range(20), threads=threads)) == list(range(20))
+
+
+def test_only_a_few_tasks_are_drawn_ahead():
+    tasks = itertools.count()
+    with ThreadPoolExecutor(2) as pool:
+        answers = run_tasks(operator.neg, tasks, pool)
+        assert [next(answers) for _ in range(5)] == [0, -1, -2, -3, -4]
+    assert next(tasks) <= 10
+
+
+def test_an_error_ends_the_tasks_that_are_running():
+    began = threading.Event()
+
+    def task(number):
+        if number == 0:
+            began.wait()
+            raise MazeError("bad")
+        began.set()
+        while True:
+            checkpoint()
+            time.sleep(0.001)
+
+    with pytest.raises(MazeError, match="bad"):
+        list(run_tasks(task, range(9), threads=2))
+
+
+@pytest.mark.parametrize("executor", ["dask", 4, ThreadPoolExecutor])
+def test_what_is_not_an_executor_is_refused(executor):
+    with pytest.raises(MazeError, match="executor must be"):
+        list(run_tasks(abs, [1], executor))
+
+
+def test_a_cluster_answers_in_order_though_a_worker_dies(cluster):  # noqa: F811
+    def slowly(number):
+        time.sleep(0.05)
+        return number
+
+    answers = []
+    with connected(cluster.scheduler.address) as client:
+        for answer in run_tasks(slowly, range(20), client):
+            answers.append(answer)
+            if answer == 3:
+                kill_a_worker(cluster)
+    assert answers == list(range(20))
+
+
+def test_a_malformed_address_is_one_line():
+    pytest.importorskip("distributed")
+    with pytest.raises(MazeError, match="cannot reach"), connected("nonsense://127.0.0.1"):
+        pass
