@@ -21,6 +21,9 @@ Wall = Annotated[str | None, Option(metavar="CHARS", help="The characters that a
 Format = Annotated[str | None, Option(metavar="NAME", help="The file's format, if ambiguous.")]
 Seed = Annotated[int | None, Option(metavar="N", help="The random seed. Default: a fresh one.")]
 Threads = Annotated[int | None, Option(metavar="N", help="Threads to use. Default: all cores.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Output = Annotated[
     Path | None,
