@@ -1,0 +1,50 @@
+"""The squares that a particle can stand on before it exits, as a network."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mazekit.core.errors import MazeError
+from mazekit.core.flood import flood
+from mazekit.core.grid import Array, offset
+from mazekit.core.maze import Maze
+
+MAX_OPEN_SQUARES = 20_000_000
+
+
+class CannotVouch(MazeError):
+    """A figure cannot be given to the promised accuracy, so it is not given at all."""
+
+
+class Network(NamedTuple):
+    """Nodes are numbered by distance from the start, which is node 0. Goals are not nodes."""
+
+    links: Array  #: nodes × 4: the neighbour in each direction, or -1 at a wall or goal
+    exits: Array  #: how many of each node's neighbours are goals, as floats
+    distance: Array  #: moves from the start
+    squares: Array  #: each node's index in the padded grid
+
+
+def network_of(maze: Maze) -> Network | None:
+    """The maze's network, or None if the start is itself a goal."""
+    start, goals = maze.end_indices()
+    if start in goals:
+        return None
+    if (count := maze.grid.size - np.count_nonzero(maze.grid)) > MAX_OPEN_SQUARES:
+        raise CannotVouch(
+            f"{count:,} open squares is past the prediction's limit of {MAX_OPEN_SQUARES:,}"
+        )
+    grid = maze.grid.copy()
+    grid[goals] = 1
+    distance, order = flood(Maze.from_grid(grid, maze.shape), [start])
+    squares = order.astype(np.int32)
+    number = np.full(grid.size, -1, np.int32)
+    number[squares] = np.arange(len(squares), dtype=np.int32)
+    number[goals] = -2
+    links = np.empty((len(squares), 4), np.int32)
+    exits = np.zeros(len(squares))
+    for direction in range(4):
+        beside = number.take(squares + offset(direction, maze.stride))
+        exits += beside == -2
+        links[:, direction] = np.maximum(beside, -1)
+    return Network(links, exits, distance.take(squares), squares)
