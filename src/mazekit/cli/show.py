@@ -1,0 +1,158 @@
+"""Where a command's maze or result goes: a file, the screen, or an animation on the screen."""
+
+import inspect
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+import mazekit
+from mazekit.cli.console import notice
+from mazekit.core.errors import MazeError
+from mazekit.core.maze import Maze
+from mazekit.core.result import Result
+from mazekit.core.tables import check_options, resolve
+
+Picture = dict[str, Any]
+
+_OPTIONS = {
+    "style": (str, "NAME", "Walls: thin or blocks; or original, to draw on the picture read."),
+    "theme": (str, "NAME", "Colours: light or dark."),
+    "layers": (str, "A,B", "What to draw: path, visited, distance, counts or none."),
+    "scale": (int, "N", "Pixels a square."),
+    "title": (str, "TEXT", "A heading for the picture."),
+    "duration": (float, "S", "Seconds that an animation lasts. Default: 10."),
+    "fps": (int, "N", "Frames a second of an animation."),
+    "paper": (str, "NAME", "A PDF's paper: a4 or letter."),
+    "per_page": (int, "N", "Mazes on each page of a PDF."),
+    "solutions": (bool, None, "Whether a PDF ends with pages of solutions. Default: it does."),
+}
+_ON_SCREEN = ("theme", "layers", "duration", "fps")
+_TALLEST = 120  # lines; a still picture may scroll this far
+_ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l", "\x1b[0m\x1b[?25h\x1b[?1049l"  # a spare screen, no cursor
+
+
+def picture_options(command: Callable[..., int | None]) -> Callable[..., int | None]:
+    """Give a command the picture options. Those that are set arrive as its `picture` argument."""
+
+    @wraps(command)
+    def with_picture(**arguments: Any) -> int | None:
+        chosen = {name: arguments.pop(name) for name in _OPTIONS}
+        picture = {name: value for name, value in chosen.items() if value is not None}
+        return command(**arguments, picture=picture)
+
+    parameters = dict(inspect.signature(command).parameters)
+    template = parameters.pop("picture")
+    for name, (kind, metavar, text) in _OPTIONS.items():
+        annotation = Annotated[kind | None, Option(metavar=metavar, help=text, show_default=False)]  # type: ignore[valid-type]
+        parameters[name] = template.replace(name=name, default=None, annotation=annotation)
+    with_picture.__dict__["__signature__"] = inspect.Signature(list(parameters.values()))
+    with_picture.__annotations__ = {name: each.annotation for name, each in parameters.items()}
+    return with_picture
+
+
+def check_output(output: Path | None, picture: Picture, format: str | None = None) -> str | None:
+    """The kind of file to be written. Refuses now what `deliver` would refuse after long work."""
+    if output is None:
+        if picture:
+            _screen_look(picture)
+        return None
+    from mazekit.render.saving import KINDS, kind_of, look_for
+
+    kind = kind_of(output, format)
+    if kind in KINDS:
+        look_for(kind, picture)
+    else:
+        check_options(f"a file of the kind {kind}", picture, ())
+    if not output.parent.is_dir():
+        raise MazeError(f"cannot write {str(output)!r}: there is no such folder")
+    return kind
+
+
+def deliver(
+    thing: Any,
+    output: Path | None,
+    picture: Picture,
+    *,
+    format: str | None = None,
+    breadcrumbs: bool = False,
+) -> None:
+    """Write the file that -o names, or else show the maze or result."""
+    if output is None:
+        return show(thing, breadcrumbs=breadcrumbs, **picture)
+    if breadcrumbs:
+        is_still = check_output(output, picture, format) in ("png", "svg", "pdf")
+        picture = ({"layers": "path,visited"} if is_still else {"breadcrumbs": True}) | picture
+    mazekit.save(thing, output, format, **picture)
+
+
+def show(thing: Maze | Result, *, breadcrumbs: bool = False, **picture: Any) -> None:
+    """Print a picture: blocks on a terminal, and in a pipe plain text that reads back."""
+    if not _is_screen():
+        sys.stdout.write(resolve("formats:dumps")(thing, breadcrumbs=breadcrumbs))
+        return
+    from mazekit.render.scene import maze_of, still
+
+    look = _screen_look(({"layers": "path,visited"} if breadcrumbs else {}) | picture)
+    maze = maze_of(thing)
+    if draw := _painter(maze, look.theme, _TALLEST):
+        print(*draw(still(thing, look.layers)), sep="\n")
+    else:
+        rows, cols = maze.shape
+        print(f"A maze of {rows:,} x {cols:,} squares.")
+        notice("It is too large for the screen: write it to a file with -o, such as -o maze.png")
+
+
+def watch(result: Result, **picture: Any) -> None:
+    """Animate a solver in place, then show its result."""
+    from mazekit.render.motion import scenes
+
+    look = _screen_look(picture)
+    lines = shutil.get_terminal_size().lines - 1
+    if draw := _is_screen() and _painter(result.maze, look.theme, lines):
+        fps = look.fps or 20
+        try:
+            sys.stdout.write(_ENTER)
+            began = time.monotonic()
+            for number, scene in enumerate(scenes(result, round(look.duration * fps)), 1):
+                caption = scene.caption[: shutil.get_terminal_size().columns - 1]
+                print("\x1b[H" + "\n".join([*draw(scene), caption]), end="\x1b[K", flush=True)
+                time.sleep(max(began + number / fps - time.monotonic(), 0))
+        finally:
+            print(end=_LEAVE, flush=True)
+    elif _is_screen():
+        notice("The maze is too large to watch in this window: film it with -o, such as -o run.gif")
+    show(result, **picture)
+
+
+def _is_screen() -> bool:
+    """Whether output goes to a terminal that can show block glyphs."""
+    unicode = sys.stdout.encoding.lower().startswith("utf")
+    return sys.stdout.isatty() and unicode and os.environ.get("TERM") != "dumb"
+
+
+def _screen_look(picture: Picture) -> Any:
+    for name in picture:
+        if name not in _ON_SCREEN:
+            raise MazeError(f"--{name.replace('_', '-')} is for a file: name one with -o")
+    return resolve("render.look:choose")({"theme": "dark"} | picture)
+
+
+def _painter(maze: Maze, theme: str, lines: int) -> Callable[[Any], list[str]] | None:
+    """What turns a scene into the largest picture that fits the terminal, if any does."""
+    from mazekit.render import terminal
+
+    colour = not os.environ.get("NO_COLOR")
+    exact = os.environ.get("COLORTERM") in ("truecolor", "24bit")
+    screen = shutil.get_terminal_size()
+    for wide, room in ((True, min(lines, screen.lines - 1)), (False, lines)):
+        height, width = terminal.size(maze.shape, wide, colour)
+        if height <= room and width <= screen.columns:
+            return lambda scene: terminal.draw(scene, wide, theme if colour else None, exact)
+    return None

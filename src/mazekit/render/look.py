@@ -1,0 +1,95 @@
+"""The options of pictures, checked once."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from mazekit.core.errors import MazeError, brief, one_of, real, whole
+from mazekit.core.maze import Maze
+from mazekit.render.palette import THEMES
+
+STYLES = ("thin", "blocks", "original")
+LAYERS = ("path", "visited", "distance", "counts", "none")
+PAPERS = {"a4": (210 / 25.4, 297 / 25.4), "letter": (8.5, 11.0)}  #: inches
+
+MAX_SCALE = 256
+MAX_SECONDS = 120
+MAX_FPS = 50  # A GIF's shortest delay that browsers honour is 2/100 s.
+MAX_PER_PAGE = 24
+MAX_TITLE = 200
+_THIN_SIDE = 1001  # squares; past this a picture has no pixels to spare for thin walls
+
+
+class Look(NamedTuple):
+    """How to draw. None leaves the choice to the maze or the medium."""
+
+    style: str | None = None
+    theme: str = "light"
+    layers: tuple[str, ...] | None = None
+    scale: int | None = None
+    title: str = ""
+    duration: float = 10.0
+    fps: int | None = None
+    paper: str = "a4"
+    per_page: int = 1
+    solutions: bool = True
+    labels: tuple[str, ...] = ()
+
+    def thin(self, maze: Maze) -> bool:
+        """Whether this maze gets thin walls. Raises if they were asked for and cannot be had."""
+        if self.style is None:
+            return self.scale != 1 and max(maze.shape) <= _THIN_SIDE and is_lattice(maze)
+        if self.style == "thin" and not is_lattice(maze):
+            raise MazeError("thin walls need a lattice of cells, and this maze is none: use blocks")
+        if self.style == "thin" and self.scale == 1:
+            raise MazeError("thin walls need a scale of at least 2")
+        return self.style == "thin"
+
+
+def choose(options: dict[str, Any]) -> Look:
+    """The look that a user's options describe. Their names have been checked."""
+    return Look(
+        **{name: _CHECKS[name](given) for name, given in options.items() if given is not None}
+    )
+
+
+def is_lattice(maze: Maze) -> bool:
+    """Whether the squares are cells at odd positions, with walls and posts between them."""
+    rows, cols = maze.shape
+    if min(rows, cols) < 3 or not (rows % 2 and cols % 2):
+        return False
+    posts, cells = maze.walls[::2, ::2], maze.walls[1::2, 1::2]
+    return bool(posts.all() or (not cells.any() and posts.mean() > 0.5))
+
+
+def _layers(given: Any) -> tuple[str, ...]:
+    names = given.replace(",", " ").split() if isinstance(given, str) else _listed("layers", given)
+    return tuple(one_of("layer", name, LAYERS) for name in names)
+
+
+def _listed(name: str, given: Any) -> list[Any]:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise MazeError(f"{name} must be a list of names, not {brief(given)}")
+    return list(given)
+
+
+def _line(given: Any) -> str:
+    """A title on one line, without the control characters that XML forbids."""
+    text = "".join(each if each.isprintable() else " " for each in str(given)).strip()
+    if len(text) > MAX_TITLE:
+        raise MazeError(f"a title has at most {MAX_TITLE} characters, not {len(text):,}")
+    return text
+
+
+_CHECKS: dict[str, Any] = {
+    "style": lambda given: one_of("style", given, STYLES),
+    "theme": lambda given: one_of("theme", given, THEMES),
+    "layers": _layers,
+    "scale": lambda given: whole("scale", given, 1, MAX_SCALE),
+    "title": _line,
+    "duration": lambda given: real("duration", given, 0.1, MAX_SECONDS),
+    "fps": lambda given: whole("fps", given, 1, MAX_FPS),
+    "paper": lambda given: one_of("paper", given, PAPERS),
+    "per_page": lambda given: whole("per_page", given, 1, MAX_PER_PAGE),
+    "solutions": bool,
+    "labels": lambda given: tuple(map(_line, _listed("labels", given))),
+}

@@ -1,0 +1,104 @@
+"""The colours. Pictures hold indices into one table of 256, so a theme is only another table.
+
+The marks use Okabe and Ito's hues, which stay apart under the common colour blindnesses. The ends
+also differ in shape, and the heat ramps change steadily in lightness.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from mazekit.core.grid import Array
+
+SERIES = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#5D6472", "#F0E442")
+
+# FLOOR and WALL are 0 and 1, as in the grid, and the commonest come first for short PNG palettes.
+FLOOR, WALL, START, GOAL, PATH, VISITED, WALKER, TEXT = range(8)
+HEAT, HEAT_LEVELS = 8, 128
+CLEAR = 255  #: never a colour: what a GIF frame leaves unchanged
+SHADES = 8  #: steps of coverage at a smooth edge
+
+
+class Theme(NamedTuple):
+    """Hex colours, in the order of their indices, and the stops of the heat ramp."""
+
+    floor: str
+    wall: str
+    start: str
+    goal: str
+    path: str
+    visited: str
+    walker: str
+    text: str
+    heat: tuple[str, ...]
+
+
+THEMES = {
+    "light": Theme(
+        floor="#FCFBF8",
+        wall="#1F2637",
+        start="#009E73",
+        goal="#D55E00",
+        path="#1569C7",
+        visited="#FDEBC0",
+        walker="#6B1E5E",
+        text="#434B5E",
+        heat=("#FDEBC0", "#FDD18A", "#FBAD72", "#F3867B", "#DA6F9E", "#B46FC0"),
+    ),
+    "dark": Theme(
+        floor="#0E1320",
+        wall="#7482A1",
+        start="#1FD1A0",
+        goal="#FF7433",
+        path="#FFD84D",
+        visited="#1B2550",
+        walker="#E4F8FF",
+        text="#C3CBDD",
+        heat=("#1B2550", "#2A3585", "#2450B0", "#1276C4", "#129FCB", "#45C6D6"),
+    ),
+}
+
+
+@cache
+def colours(theme: str) -> Array:
+    """The theme's table of RGB bytes: the named colours, the heat ramp, then edge blends."""
+    *named, heat = THEMES[theme]
+    marks, stops = _rgb(named), _rgb(heat)
+    along = np.linspace(0, len(stops) - 1, HEAT_LEVELS)
+    ramp = np.stack([np.interp(along, range(len(stops)), channel) for channel in stops.T], axis=1)
+    inks = (START, GOAL, PATH, WALKER, TEXT)
+    edges = [np.linspace(marks[FLOOR], marks[ink], SHADES + 1)[1:-1] for ink in inks]
+    grounds = ramp[:: (HEAT_LEVELS - 1) // 4]
+    edges += [np.linspace(under, marks[ink], 5)[1:-1] for ink in inks[:4] for under in grounds]
+    return np.concatenate([marks, ramp, *edges]).round().astype(np.uint8)
+
+
+def hex_colours(theme: str) -> list[str]:
+    """`colours` as #rrggbb."""
+    return ["#" + colour.tobytes().hex() for colour in colours(theme)]
+
+
+@cache
+def blends(theme: str, ink: int) -> Array:
+    """`[shade, under]`: the index nearest to `shade / SHADES` of the ink over another colour.
+
+    No blend is ever WALL, so that the walls can be read back from a picture.
+    """
+    table = colours(theme).astype(np.float32)
+    mixed = np.linspace(table, table[ink], SHADES + 1)
+    away = (table**2).sum(axis=1) - 2 * np.einsum("suc,tc->sut", mixed, table)
+    away[..., WALL] = np.inf
+    nearest: Array = away.argmin(axis=2).astype(np.uint8)
+    nearest[SHADES] = ink
+    return nearest
+
+
+def heat(share: Array) -> Array:
+    """The ramp's index for each number from 0 to 1."""
+    indices: Array = (np.clip(share, 0, 1) * (HEAT_LEVELS - 1) + (HEAT + 0.5)).astype(np.uint8)
+    return indices
+
+
+def _rgb(names: "list[str] | tuple[str, ...]") -> Array:
+    return np.array([list(bytes.fromhex(name[1:])) for name in names], float)

@@ -1,0 +1,52 @@
+"""PNG pictures. Each says where its squares lie, so that it reads back as the same maze."""
+
+import json
+from pathlib import Path
+from typing import IO
+
+from PIL.PngImagePlugin import PngInfo
+
+from mazekit.core.errors import MazeError
+from mazekit.core.maze import Maze
+from mazekit.core.result import Result
+from mazekit.core.tables import resolve
+from mazekit.render.look import Look
+from mazekit.render.palette import WALL, colours
+from mazekit.render.raster import Canvas, as_image
+from mazekit.render.scene import maze_of, still
+
+
+def write(thing: Maze | Result, target: Path | IO[bytes], look: Look) -> None:
+    """Draw a maze or a result."""
+    if look.style == "original":
+        return _write_on_original(thing, target, look)
+    maze = maze_of(thing)
+    canvas = Canvas(maze, look)
+    pixels = canvas.draw(still(thing, look.layers))
+    image = as_image(pixels, look.theme, max(int(pixels.max()), WALL) + 1)
+    # One pixel a square is close to noise, which harder compression only takes longer over.
+    effort = 1 if canvas.scale < 3 else 4
+    image.save(target, "PNG", pnginfo=_layout(maze, canvas), compress_level=effort)
+
+
+def _layout(maze: Maze, canvas: Canvas) -> PngInfo:
+    layout = {
+        "size": [canvas.width, canvas.height],
+        "shape": maze.shape,
+        "origin": canvas.origin.tolist(),
+        "scale": canvas.scale,
+        "wall": colours(canvas.look.theme)[WALL].tolist(),
+        "start": maze.start,
+        "goals": maze.goals,
+    }
+    chunks = PngInfo()
+    chunks.add_text("mazekit", json.dumps(layout))
+    return chunks
+
+
+def _write_on_original(thing: Maze | Result, target: Path | IO[bytes], look: Look) -> None:
+    if look != Look(style="original"):
+        raise MazeError("the style original takes no other picture option")
+    if not isinstance(thing, Result):
+        raise MazeError("the style original draws an answer: solve the maze first")
+    resolve("formats:overlay")(thing).save(target, "PNG", compress_level=1)

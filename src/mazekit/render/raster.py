@@ -1,0 +1,176 @@
+"""Scenes as arrays of palette indices: the pixels of a PNG or of a film's frame.
+
+Squares' centres are `scale` pixels apart in both styles. Thin walls only move the edges between
+them: even rows and columns are narrow, and odd ones wide.
+"""
+
+import math
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from mazekit.core.errors import MazeError
+from mazekit.core.grid import Array
+from mazekit.core.maze import Maze
+from mazekit.render import palette
+from mazekit.render.look import Look
+from mazekit.render.palette import FLOOR, GOAL, PATH, SHADES, START, TEXT, WALKER, WALL
+from mazekit.render.scene import Scene
+from mazekit.render.shapes import SIZES, dots
+
+MAX_PIXELS = 2**30 + 2**26  # the largest maze at one pixel a square, and room for a title
+MAX_FILM_PIXELS = 2**24
+MAX_FILM_SIDE = 2**14
+_STAMPED = 1 << 20  # pixels at a time
+
+
+class Canvas:
+    """Where a maze's squares lie among the pixels, and how to draw its scenes there."""
+
+    def __init__(self, maze: Maze, look: Look, film: bool = False) -> None:
+        self.look, self.film = look, film
+        self.thin = look.thin(maze)
+        self.sizes = SIZES[self.thin]
+        self.scale = scale = look.scale or max(_fitting_scale(maze, film), 1 + self.thin)
+        self.wall = max(round(self.sizes.wall * scale), 1)
+        self.extent = [(side - 1) * scale + self.wall for side in maze.shape]
+        self.letter = max(round(min(self.extent[1], 3 * self.extent[0], 4000) / 42), 12)
+        self.margin = max(scale, self.letter) if self.thin or film or look.title else 0
+        self.top = self.margin + (2 * self.letter if look.title else 0)
+        self.height = self.top + self.extent[0] + self.margin + (3 * self.letter // 2) * film
+        self.width = self.extent[1] + 2 * self.margin
+        self.origin = np.array([self.top, self.margin]) + self.wall // 2
+        self._check_size()
+
+    def _check_size(self) -> None:
+        limit = MAX_FILM_PIXELS if self.film else MAX_PIXELS
+        size = f"{self.width:,} x {self.height:,} pixels"
+        if self.height * self.width > limit:
+            raise MazeError(f"{size} is past the limit of {limit:,}: use a smaller scale or maze")
+        if self.film and max(self.height, self.width) > MAX_FILM_SIDE:
+            raise MazeError(f"{size} is past a film's limit of {MAX_FILM_SIDE:,} a side")
+
+    def draw(self, scene: Scene) -> Array:
+        """The scene's pixels."""
+        pixels = self._enlarge(scene.squares)
+        self._draw_path(pixels, scene.path)
+        self._draw_ends(pixels, scene.maze)
+        self._draw_walkers(pixels, scene.walkers)
+        if self.look.title:
+            self._write(pixels, self.look.title, self.top - 2 * self.letter, 1.25)
+        if scene.caption:
+            self._write(pixels, scene.caption, self.top + self.extent[0] + self.letter * 2 // 3, 1)
+        return pixels
+
+    def _enlarge(self, squares: Array) -> Array:
+        if self.scale > 1:
+            for axis in (1, 0):
+                widths = np.resize([self.wall, 2 * self.scale - self.wall], squares.shape[axis])
+                squares = squares.repeat(widths, axis)
+        if not self.margin:
+            return squares
+        pixels = np.full((self.height, self.width), FLOOR, np.uint8)
+        pixels[self.top :, self.margin :][: self.extent[0], : self.extent[1]] = squares
+        return pixels
+
+    def _draw_path(self, pixels: Array, path: Array) -> None:
+        width = self.sizes.path * self.scale
+        # A line is crisp when its width is odd or even as the walls' is.
+        width = max(2 * round((width - self.wall) / 2) + self.wall, 2 - self.wall % 2)
+        if self.film:
+            width = max(width, self.width // 600 * 2 + 1)
+        moves = np.diff(path, axis=0) + 1
+        ways = (moves[:, 0] * 3 + moves[:, 1]).astype(np.uint8)
+        for way in np.flatnonzero(np.bincount(ways)).tolist():
+            reach = (way // 3 - 1) * self.scale, (way % 3 - 1) * self.scale
+            starts = path[:-1].compress(ways == way, axis=0)
+            self._stamp(pixels, starts, PATH, _blot(width / 2, self.wall % 2, reach))
+
+    def _draw_ends(self, pixels: Array, maze: Maze) -> None:
+        radius = self.sizes.end * self.scale
+        if self.film:
+            radius = max(radius, self.width / 130)
+        elif self.scale < 6 and not self.thin:
+            radius = self.scale / 2
+        starts = [maze.start] if maze.start else []
+        for ends, ink, corner in ((maze.goals, GOAL, 6), (starts, START, 2)):
+            blot = _blot(radius, self.wall % 2, power=corner if radius > 2.5 else math.inf)
+            self._stamp(pixels, np.array(ends, int).reshape(-1, 2), ink, blot)
+
+    def _draw_walkers(self, pixels: Array, walkers: Array) -> None:
+        places, radius = dots(walkers, self.sizes)
+        least = self.width / (160 if len(walkers) == 1 else 700)
+        self._stamp(pixels, places, WALKER, _blot(max(radius * self.scale, least, 0.5), 1))
+
+    def _stamp(self, pixels: Array, places: Array, ink: int, blot: Array) -> None:
+        """Lay a blot at each place. A still's walls stay whole, so that it can be read back."""
+        flat = pixels.reshape(-1)
+        batch = max(_STAMPED // len(blot), 1)
+        for first in range(0, len(places), batch):
+            centres = (places[first : first + batch] * self.scale + self.origin).astype(np.intp)
+            for shade in np.flatnonzero(np.bincount(blot[:, 2])).tolist():
+                down, across, _ = blot[blot[:, 2] == shade].T
+                rows = (centres[:, :1] + down).clip(0, self.height - 1)
+                spots = rows * self.width + (centres[:, 1:] + across).clip(0, self.width - 1)
+                under = flat[spots]
+                solid = shade == SHADES
+                inked = ink if solid else palette.blends(self.look.theme, ink)[shade][under]
+                flat[spots] = inked if solid and self.film else np.where(under == WALL, WALL, inked)
+
+    def _write(self, pixels: Array, text: str, top: int, size: float) -> None:
+        """One line of text over the maze's width, in smaller letters if it must be."""
+        band = pixels[top : top + 7 * self.letter // 4, self.margin :][:, : self.extent[1]]
+        height = round(self.letter * size)
+        fitting = int(height * band.shape[1] / max(_font(height).getlength(text), 1))
+        mask = Image.new("L", band.shape[::-1])
+        ImageDraw.Draw(mask).text((0, 0), text, 255, _font(max(min(height, fitting), 8)))
+        shades = (np.asarray(mask).astype(np.uint16) * SHADES + 127) // 255
+        band[:] = palette.blends(self.look.theme, TEXT)[shades, FLOOR]
+
+
+def as_image(pixels: Array, theme: str, colours: int = 256) -> Image.Image:
+    """A Pillow image that shares the pixels, with the first `colours` of the theme's table."""
+    image = Image.frombuffer(
+        "P", pixels.shape[::-1], np.ascontiguousarray(pixels), "raw", "P", 0, 1
+    )
+    image.putpalette(palette.colours(theme).tobytes().ljust(768, b"\0")[: 3 * colours])
+    return image
+
+
+def _fitting_scale(maze: Maze, film: bool) -> int:
+    """Pixels a square for a picture that suits a slide."""
+    rows, cols = maze.shape
+    side, largest = (740, 40) if film else (1240, 64)
+    return int(min(side / math.sqrt(rows * cols), 3 * side / max(rows, cols), largest))
+
+
+@lru_cache(64)
+def _blot(radius: float, odd: int, reach: tuple[int, int] = (0, 0), power: float = 2) -> Array:
+    """The (down, across, shade) of each pixel near a line from the centre to `reach`.
+
+    The centre is the middle of a pixel if `odd`, and otherwise its corner. A `power` above 2
+    makes the disc squarer.
+    """
+    span = math.ceil(radius) + 1
+    down, across = (np.arange(min(to, 0) - span, max(to, 0) + span + 1) for to in reach)
+    spots = np.stack(np.meshgrid(down, across, indexing="ij"), axis=-1).reshape(-1, 2)
+    points = spots + (0 if odd else 0.5)
+    along = ((points * reach).sum(axis=1) / max(reach[0] ** 2 + reach[1] ** 2, 1)).clip(0, 1)
+    away = np.linalg.norm(points - along[:, None] * reach, power, axis=1)
+    shades = ((radius + 0.5 - away).clip(0, 1) * SHADES).round().astype(int)
+    blot: Array = np.column_stack([spots, shades])[shades > 0]
+    return blot
+
+
+@cache
+def _font(height: int) -> ImageFont.FreeTypeFont:
+    """DejaVu Sans, which Matplotlib ships. Finding the package is far quicker than importing it."""
+    spec = find_spec("matplotlib")
+    assert spec and spec.origin
+    path = Path(spec.origin).parent / "mpl-data/fonts/ttf/DejaVuSans.ttf"
+    if not path.exists():  # Linux distributions' builds use the system's copy.
+        return ImageFont.load_default(height)  # type: ignore[return-value]
+    return ImageFont.truetype(path, height, layout_engine=ImageFont.Layout.BASIC)

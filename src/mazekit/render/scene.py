@@ -1,0 +1,89 @@
+"""What a picture shows, whatever it is drawn on."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from mazekit.core.errors import MazeError
+from mazekit.core.grid import Array
+from mazekit.core.maze import Maze
+from mazekit.core.result import Result
+from mazekit.core.search import NOWHERE
+from mazekit.render.palette import VISITED, heat
+
+_BAND = 1 << 20  # squares coloured at a time, so that floats never take a whole picture's room
+
+
+class Scene(NamedTuple):
+    """One picture's content. Whoever draws it may write on `squares`."""
+
+    maze: Maze
+    squares: Array  #: rows × cols palette indices: WALL, FLOOR, VISITED or a heat
+    path: Array = NOWHERE
+    walkers: Array = NOWHERE
+    caption: str = ""
+    steps: int = 0
+
+
+def maze_of(thing: Maze | Result) -> Maze:
+    """The maze itself, or the one that a result is about."""
+    return thing.maze if isinstance(thing, Result) else thing
+
+
+def bare(maze: Maze) -> Array:
+    """A fresh array of WALL and FLOOR."""
+    return np.array(maze.walls.view(np.uint8), order="C")
+
+
+def still(thing: Maze | Result, layers: tuple[str, ...] | None = None) -> Scene:
+    """A maze or a result with these layers. By default a result shows its path or its search."""
+    if layers is None:
+        layers = () if isinstance(thing, Maze) else ("path",) if thing.solved else ("visited",)
+    if {"distance", "counts"} <= set(layers):
+        raise MazeError("the layers distance and counts use the same colours: choose one")
+    if isinstance(thing, Maze) and {"path", "visited", "counts"} & set(layers):
+        from mazekit.solvers import solve
+
+        thing = solve(thing)
+    maze = maze_of(thing)
+    squares = bare(maze)
+    if "distance" in layers:
+        _tint_distance(squares, maze)
+    if isinstance(thing, Maze):
+        return Scene(maze, squares)
+    if "visited" in layers and "distance" in layers:
+        np.copyto(squares, maze.walls, where=~thing.visited)
+    elif "visited" in layers:
+        tint_visited(squares, thing.visited)
+    if "counts" in layers:
+        if thing.counts is None:
+            raise MazeError(f"{thing.solver} keeps no visit counts: only a walker does")
+        tint_counts(squares, thing.counts, int(thing.counts.max()))
+    return Scene(maze, squares, thing.path if "path" in layers else NOWHERE)
+
+
+def tint_visited(squares: Array, visited: Array) -> None:
+    """Colour the visited squares of a bare picture."""
+    squares |= visited.view(np.uint8) * np.uint8(VISITED)
+
+
+def tint_counts(squares: Array, counts: Array, most: int) -> None:
+    """Colour each square that has a count, on a logarithmic scale up to `most`."""
+    _tint(squares, counts, 1, lambda count: np.log(count) / np.log(max(most, 2)))
+
+
+def _tint_distance(squares: Array, maze: Maze) -> None:
+    from mazekit.core.flood import distances
+
+    distance = distances(maze)
+    farthest = max(int(distance.max()), 1)
+    _tint(squares, distance, 0, lambda moves: moves / farthest)
+
+
+def _tint(squares: Array, values: Array, least: int, share: Callable[[Array], Array]) -> None:
+    rows = max(_BAND // squares.shape[1], 1)
+    for top in range(0, len(squares), rows):
+        band = values[top : top + rows]
+        tints = heat(share(np.maximum(band, least).astype(np.float32)))
+        np.copyto(squares[top : top + rows], tints, where=band >= least)
