@@ -13,6 +13,19 @@ class Solver(NamedTuple):
 
 
 SOLVERS = {
+    "shortest": Solver(
+        "solvers.shortest:shortest", "a shortest path, by the quickest method", optimal=True
+    ),
+    "bfs": Solver(
+        "solvers.breadth_first:BreadthFirst", "floods outward from the start", optimal=True
+    ),
+    "bidirectional": Solver(
+        "solvers.breadth_first:Bidirectional", "floods from both ends at once", optimal=True
+    ),
+    "dfs": Solver("solvers.depth_first:DepthFirst", "depth first: up, right, down, left"),
+    "brute-force": Solver(
+        "solvers.depth_first:BruteForce", "depth first: right, up, down, left; counts backtracking"
+    ),
     "random-mouse": Solver(
         "solvers.mouse:Mouse", "runs straight, and turns at random at junctions", ("seed",)
     ),
