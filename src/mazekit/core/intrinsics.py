@@ -1,5 +1,19 @@
 """What compiled code uses in place of the `@native` helpers."""
 
-from numba import int64, uint32, uint64
+from typing import Any
 
-__all__ = ["int64", "uint32", "uint64"]
+from numba import int64, types, uint32, uint64
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+__all__ = ["int64", "registers", "uint32", "uint64"]
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def registers(_: Any) -> Any:
+    """16 uint32s on the stack. Indexed only by unrolled loops, they end up in registers."""
+
+    def build(context: Any, builder: Any, *_: Any) -> Any:
+        return cgutils.alloca_once(builder, context.get_data_type(uint32), size=16)
+
+    return types.CPointer(uint32)(), build

@@ -16,7 +16,8 @@ MAZEKIT_COMPILE=always or never overrides the choice.
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import update_wrapper
 from time import perf_counter
 from types import CodeType, FunctionType
@@ -53,6 +54,16 @@ overhead = _Overhead()
 def clock() -> float:
     """A stopwatch, in seconds, that stands still while this thread compiles."""
     return perf_counter() - overhead.seconds
+
+
+@contextmanager
+def uncounted() -> Iterator[None]:
+    """Stop this thread's `clock` for a block that loads or compiles."""
+    began = clock()
+    try:
+        yield
+    finally:
+        overhead.seconds += clock() - began
 
 
 def expect(work: float) -> None:
@@ -97,7 +108,7 @@ def u32(value: int) -> int:
 @native("core.intrinsics:int64")
 def i64(value: int) -> int:
     """The low 64 bits, signed."""
-    return ((value + 2**63) & 0xFFFF_FFFF_FFFF_FFFF) - 2**63
+    return ((int(value) + 2**63) & 0xFFFF_FFFF_FFFF_FFFF) - 2**63
 
 
 class Kernel(Generic[P, R]):
@@ -124,11 +135,10 @@ class Kernel(Generic[P, R]):
             if not engine.compiled:
                 return self._interpret(args)
         if self._compiled is None:
-            began = clock()
-            from mazekit.core.compiler import compile_kernel
+            with uncounted():
+                from mazekit.core.compiler import compile_kernel
 
-            self._compiled = compile_kernel(self, args)
-            overhead.seconds += clock() - began
+                self._compiled = compile_kernel(self, args)
         return self._compiled(*args)
 
     def _interpret(self, args: tuple[Any, ...]) -> R:

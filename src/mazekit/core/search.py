@@ -25,12 +25,13 @@ class Search:
     note = ""  #: why it gave up, or anything else that the user should know
     directed = False  #: whether the path may keep loops, so that pictures need arrows
     first_slice = 1 << 16  #: steps that surely take well under 0.1 s, compiled
+    grain = 1  #: it runs fastest when paused at multiples of this
 
     def __init__(self, maze: Maze) -> None:
         self.maze = maze
 
     def advance(self, until: int) -> None:
-        """Work until `status` is set or `steps` is `until`. Pausing never changes the result."""
+        """Work on, at most until `steps` is `until`. Pausing never changes the result."""
         raise NotImplementedError
 
     def path(self) -> Array:

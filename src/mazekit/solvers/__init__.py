@@ -97,7 +97,8 @@ def _drive(
 ) -> None:
     for size in slices(search.first_slice):
         if search.status is None:
-            search.advance(min(search.steps + size, limit))
+            until = search.steps + size
+            search.advance(min(until + -until % search.grain, limit))
         if search.status is not None:
             return
         if search.steps >= limit or clock() - began >= seconds:

@@ -1,0 +1,59 @@
+"""Finding an NVIDIA GPU and compiling kernels for it, with numba-cuda-mlir."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, NamedTuple
+
+from mazekit.core.errors import MazeError
+from mazekit.core.kernel import Kernel, translate, uncounted
+from mazekit.core.tables import require
+
+
+class Device(NamedTuple):
+    """The library's `cuda` module, and the card's sizes."""
+
+    cuda: Any
+    processors: int
+    shared_bytes: int
+
+    def compile(self, kernel: Kernel[..., Any]) -> Any:
+        """The kernel and its helpers, as a CUDA kernel."""
+        return self.cuda.jit(for_device(kernel))
+
+
+def for_device(kernel: Kernel[..., Any]) -> Any:
+    """A kernel's function with its helpers as device functions, and `cuda` in its scope."""
+    cuda, types = _library("cuda"), _library("types")
+    return translate(
+        kernel.bind(cuda=cuda),
+        cuda.jit(device=True, inline=True),
+        lambda stub: getattr(types, stub.native.partition(":")[2]),
+    )
+
+
+@cache
+def open_device() -> Device:
+    """The current GPU. Raises `MazeError` if the extra, the driver or the card is missing."""
+    with uncounted():
+        cuda = _library("cuda")
+        with device_errors("no usable NVIDIA GPU and driver were found"):
+            card = cuda.get_current_device()
+            cuda.synchronize()
+            return Device(cuda, card.MULTIPROCESSOR_COUNT, card.MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
+
+
+@contextmanager
+def device_errors(what: str) -> Iterator[None]:
+    """Report a failure in one line. The CUDA libraries' errors have no common base class."""
+    try:
+        yield
+    except MazeError:
+        raise
+    except Exception as error:
+        cause = " ".join(str(error).split())[:200] or type(error).__name__
+        raise MazeError(f"{what}: {cause}") from error
+
+
+def _library(module: str) -> Any:
+    return require(f"numba_cuda_mlir.{module}", "cuda", "the GPU")

@@ -1,0 +1,139 @@
+import pickle
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from scipy import stats
+from walkers import drawn, erase_loops, outcome, race, random_maze, survival, walk
+
+import mazekit as mk
+from mazekit.gas import cpu, track
+from mazekit.solvers import replay
+
+WINDING = drawn(
+    "S....#...",
+    "####.#.#.",
+    ".....#.#.",
+    ".#####.#.",
+    ".......#G",
+)
+
+
+def reachable(maze):
+    return any(mk.distances(maze)[goal] >= 0 for goal in maze.goals)
+
+
+def check_against_reference(maze, result, particles):
+    winner, squares = race(maze, result.seed, particles)
+    assert result.status == "solved"
+    assert (result.details.get("winner", 0), result.steps) == (winner, len(squares) - 1)
+    assert list(map(tuple, result.path.tolist())) == erase_loops(squares)
+    assert result.moves == sum(here != there for here, there in pairwise(squares))
+    assert set(map(tuple, np.argwhere(result.visited).tolist())) == set(squares)
+    assert result.counts.sum() == len(squares)
+
+
+def test_small_races_match_the_naive_one(either_way):
+    for seed in range(60):
+        maze, particles = random_maze(seed), [1, 2, 9, 10, 11, 37][seed % 6]
+        gas = mk.solve(maze, "gas", seed=seed, particles=particles, threads=1 + seed % 3)
+        alone = mk.solve(maze, "random-walk", seed=seed)
+        if reachable(maze):
+            check_against_reference(maze, gas, particles)
+            check_against_reference(maze, alone, 1)
+        else:
+            assert (gas.status, gas.steps, alone.status) == ("no-path", 0, "no-path")
+
+
+@pytest.mark.parametrize("covered", [1, 7, 10_000])
+def test_long_races_do_not_depend_on_how_much_the_table_covers(monkeypatch, covered):
+    monkeypatch.setattr(track, "_MAX_SIZE", covered)
+    maze = mk.Maze(np.zeros((1, 90)), (0, 0), (0, 89))
+    for seed in range(3):
+        check_against_reference(maze, mk.solve(maze, "gas", seed=seed, particles=23), 23)
+
+
+def test_a_growing_table_gives_the_same_race(monkeypatch):
+    maze = mk.Maze(np.zeros((300, 300)), (0, 0), (299, 299))
+    growing = mk.solve(maze, "gas", seed=2, particles=3000)
+    monkeypatch.setattr(track.Track.grow, "__defaults__", (10**6,))
+    assert outcome(mk.solve(maze, "gas", seed=2, particles=3000)) == outcome(growing)
+
+
+def test_threads_do_not_change_the_result(monkeypatch):
+    monkeypatch.setattr(cpu, "_MAX_SHARE", 300)
+    for seed in range(10):
+        results = [mk.solve(WINDING, "gas", seed=seed, threads=count) for count in (1, 2, 3, 16)]
+        assert all(outcome(each) == outcome(results[0]) for each in results)
+
+
+def test_ties_go_to_the_lowest_number():
+    maze = drawn("S.G")
+    for seed in range(20):
+        check_against_reference(maze, mk.solve(maze, "gas", seed=seed, threads=4), 1000)
+
+
+@pytest.mark.parametrize("particles", [1, 50])
+def test_exit_ticks_follow_the_exact_law(particles):
+    maze = drawn("S..#.", ".#...", "...#G")
+    trials = 3000
+    ticks = [mk.solve(maze, "gas", seed=n, particles=particles).steps for n in range(trials)]
+    cdf = 1 - survival(maze, 1500) ** particles
+    edges = np.unique(np.searchsorted(cdf, np.linspace(0.05, 0.95, 19)))
+    seen = np.bincount(np.searchsorted(edges, ticks), minlength=len(edges) + 1)
+    assert stats.chisquare(seen, trials * np.diff([0, *cdf[edges], 1])).pvalue > 1e-3
+
+
+def test_a_paused_race_shows_every_particle_where_it_is():
+    result = mk.solve(WINDING, "gas", seed=1, particles=13)
+    pauses = [0, 1, 31, 33, 64, result.steps - 1]
+    for until, search in zip(pauses, replay(result, pauses), strict=True):
+        expected = [list(walk(WINDING, 1, particle, until)[-1]) for particle in range(13)]
+        assert search.walkers().tolist() == expected
+
+
+@pytest.mark.parametrize("solver", ["gas", "random-walk", "random-mouse"])
+def test_max_steps_is_exact(solver):
+    steps = mk.solve(WINDING, solver, seed=5).steps
+    assert mk.solve(WINDING, solver, seed=5, max_steps=steps).status == "solved"
+    short = mk.solve(WINDING, solver, seed=5, max_steps=steps - 1)
+    assert (short.status, short.steps, short.length) == ("gave-up", steps - 1, None)
+
+
+@pytest.mark.parametrize("solver", ["gas", "random-walk", "random-mouse"])
+def test_timeout_gives_up(solver):
+    walls = np.ones((2, 2_000_001), bool)
+    walls[0], walls[1, ::2] = False, False
+    result = mk.solve(walls, solver, start=(0, 0), goal=(0, 2_000_000), timeout=0.02)
+    assert result.status == "gave-up"
+    assert "0.02 s" in result.note
+
+
+@pytest.mark.parametrize("solver", ["gas", "random-walk", "random-mouse"])
+def test_starting_on_a_goal_takes_no_steps(solver):
+    result = mk.solve([[0]], solver, start=(0, 0), goal=(0, 0))
+    assert (result.status, result.steps, result.path.tolist()) == ("solved", 0, [[0, 0]])
+
+
+@pytest.mark.parametrize("solver", ["gas", "random-walk", "random-mouse"])
+def test_a_drawn_seed_repeats_the_run_and_results_pickle(solver):
+    result = pickle.loads(pickle.dumps(mk.solve(WINDING, solver)))
+    assert outcome(mk.solve(WINDING, solver, seed=result.seed)) == outcome(result)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"particles": 0}, "at least 1"),
+        ({"particles": 10**9 + 1}, "at most"),
+        ({"particles": 2.5}, "whole number"),
+        ({"threads": 0}, "at least 1"),
+        ({"seed": -1}, "at least 0"),
+        ({"seed": 2**64}, "at most"),
+        ({"device": "cdua"}, "did you mean 'cuda'"),
+        ({"diagonal": True}, "no option 'diagonal'"),
+    ],
+)
+def test_bad_options_are_refused(options, cause):
+    with pytest.raises(mk.MazeError, match=cause):
+        mk.solve(WINDING, "gas", **options)
