@@ -16,6 +16,8 @@ from mazekit.core.tables import resolve as _resolve
 
 if TYPE_CHECKING:
     from mazekit.core.flood import distances as distances
+    from mazekit.render.motion import carving as carving
+    from mazekit.render.saving import save as save
     from mazekit.solvers import solve as solve
 
 __version__ = "0.1.0"
@@ -23,6 +25,7 @@ __version__ = "0.1.0"
 # Each name's module is imported on first use, so a program pays only for what it calls.
 _HOMES = {
     "analyze": "solvers.analysis",
+    "carving": "render.motion",
     "compare": "experiments.comparison",
     "dataset": "datasets",
     "distances": "core.flood",

@@ -4,8 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazekit.core.errors import MazeError
 from mazekit.core.grid import Array
+from mazekit.render.palette import FLOOR, WALL
 
+MAX_VECTOR_SQUARES = 2**24
 MAX_DOTS = 2000  # Past this, more particles show only in the density.
 
 
@@ -29,3 +32,51 @@ def dots(walkers: Array, sizes: Sizes) -> tuple[Array, float]:
     # The fractions of these multiples cover a square evenly, with no random state.
     spots = np.arange(len(shown))[:, None] * np.array([0.7548776662, 0.5698402910]) % 1
     return shown + (2 * spots - 1) * sizes.room, sizes.end * (0.45 if len(shown) < 50 else 0.25)
+
+
+def check_vector_size(squares: int) -> None:
+    """Refuse a drawing that no viewer could open."""
+    if squares > MAX_VECTOR_SQUARES:
+        raise MazeError(
+            f"{squares:,} squares is past the limit of {MAX_VECTOR_SQUARES:,} for a vector "
+            "drawing: write a .png"
+        )
+
+
+def runs(values: Array) -> Array:
+    """The (row, col, length) of each level run of one value, other than 0."""
+    rows, cols = values.shape
+    padded = np.zeros(rows * (cols + 1) + 1, values.dtype)  # A 0 stands before and after each row.
+    padded[1:].reshape(rows, cols + 1)[:, :cols] = values
+    edges = np.flatnonzero(padded[1:] != padded[:-1])
+    kept = padded[edges[:-1] + 1] != 0
+    return np.column_stack([*np.divmod(edges[:-1][kept], cols + 1), np.diff(edges)[kept]])
+
+
+def wall_lines(walls: Array) -> tuple[Array, Array, Array]:
+    """The walls as the fewest straight lines between squares' centres.
+
+    Gives (row, col, length) of the lines across and of those down, and (row, col) of lone squares.
+    """
+    beside, above = np.zeros(walls.shape, bool), np.zeros(walls.shape, bool)
+    across, down = walls[:, 1:] & walls[:, :-1], walls[1:] & walls[:-1]
+    beside[:, 1:] = across
+    beside[:, :-1] |= across
+    above[1:] = down
+    above[:-1] |= down
+    return runs(across), runs(down.T)[:, [1, 0, 2]], np.argwhere(walls & ~beside & ~above)
+
+
+def ground(squares: Array, thin: bool) -> tuple[Array, int, float]:
+    """What lies under the walls' lines: tiles of colour, their side, and the first one's edge."""
+    if thin:
+        return squares[1::2, 1::2], 2, 0.0
+    return np.where(squares == WALL, FLOOR, squares), 1, -0.5
+
+
+def corners(path: Array) -> Array:
+    """A path's ends and the positions where it turns."""
+    moves = np.diff(path, axis=0)
+    kept = np.ones(len(path), bool)
+    kept[1:-1] = (moves[1:, 0] != moves[:-1, 0]) | (moves[1:, 1] != moves[:-1, 1])
+    return path.compress(kept, axis=0)

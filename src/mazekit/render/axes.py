@@ -1,0 +1,70 @@
+"""Scenes on a Matplotlib axis, where x is the column and y the row."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.image import AxesImage
+from matplotlib.lines import Line2D
+
+from mazekit.core.grid import Array
+from mazekit.render import shapes
+from mazekit.render.palette import FLOOR, GOAL, PATH, START, WALL, colours, hex_colours
+from mazekit.render.scene import Scene
+
+
+class _Stroke(Line2D):
+    """A line or markers measured in squares, so that they keep their proportions at any size."""
+
+    def __init__(self, points: Array, width: float, least: float = 0.0, **style: Any) -> None:
+        super().__init__(points[:, 1], points[:, 0], markeredgewidth=0, snap=False, **style)
+        self._width, self._least = width, least
+
+    def draw(self, renderer: Any) -> None:
+        square = abs(self.get_transform().get_matrix()[0, 0]) / renderer.points_to_pixels(1)
+        points = max(self._width * square, self._least)
+        self._linewidth = self._markersize = points  # The setters would ask for another draw.
+        super().draw(renderer)
+
+
+def draw(ax: Axes, scene: Scene, thin: bool, theme: str, wall_lines: bool = True) -> None:
+    """Add a scene's ground, walls and path. Without `wall_lines` the walls are an image's pixels."""
+    sizes, inks = shapes.SIZES[thin], hex_colours(theme)
+    tiles, side, edge = (
+        shapes.ground(scene.squares, thin) if wall_lines else (scene.squares, 1, -0.5)
+    )
+    if (tiles != FLOOR).any():
+        bottom, right = (edge + side * count for count in tiles.shape)
+        smoothing = "none" if wall_lines else "antialiased"
+        image = AxesImage(ax, interpolation=smoothing, extent=(edge, right, bottom, edge))
+        image.set_data(colours(theme)[tiles])
+        ax.add_image(image)
+    if wall_lines:
+        points = _wall_points(scene.maze.walls)
+        ax.add_line(_Stroke(points, sizes.wall, color=inks[WALL], solid_capstyle="projecting"))
+    turns = shapes.corners(scene.path)
+    ax.add_line(_Stroke(turns, sizes.path, 0.4, color=inks[PATH], solid_capstyle="round"))
+
+
+def mark(ax: Axes, places: Any, ink: int, thin: bool, theme: str) -> None:
+    """Add the START's disc or the GOAL's squares."""
+    marker, across = {START: ("o", 2), GOAL: ("s", 1.8)}[ink]
+    style = {"marker": marker, "linestyle": "", "color": hex_colours(theme)[ink], "clip_on": False}
+    points = np.array([each for each in places if each]).reshape(-1, 2)
+    ax.add_line(_Stroke(points, across * shapes.SIZES[thin].end, 4, **style))
+
+
+def frame(ax: Axes, shape: tuple[int, int], margin: float) -> None:
+    """Show the whole maze, its squares square and row 0 at the top."""
+    ax.set_xlim(-margin, shape[1] - 1 + margin)
+    ax.set_ylim(shape[0] - 1 + margin, -margin)
+    ax.set_aspect("equal")
+
+
+def _wall_points(walls: Array) -> Array:
+    """Each wall's two ends, then a NaN, which lifts the pen."""
+    across, down, lone = shapes.wall_lines(walls)
+    starts = np.concatenate([across[:, :2], down[:, :2], lone])
+    reach = [across[:, 2:] * [0, 1], down[:, 2:] * [1, 0], np.full(lone.shape, [0, 0.01])]
+    lifts = np.full(starts.shape, np.nan)
+    return np.stack([starts, starts + np.concatenate(reach), lifts], axis=1).reshape(-1, 2)

@@ -1,0 +1,80 @@
+"""GIF and MP4 films. Each frame is written as soon as it is drawn."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+from PIL import GifImagePlugin
+
+from mazekit.core.errors import MazeError
+from mazekit.core.grid import Array
+from mazekit.core.maze import Maze
+from mazekit.core.result import Result
+from mazekit.render.look import Look
+from mazekit.render.motion import Carving, scenes
+from mazekit.render.palette import CLEAR, FLOOR
+from mazekit.render.raster import Canvas, as_image
+
+Subject = Maze | Result | Carving
+
+_GIF_FPS, _MP4_FPS = 20, 30
+_KEEP = 1  # the GIF disposal method that leaves a frame under the next
+
+
+def write_gif(subject: Subject, target: Path, look: Look) -> None:
+    """A looping GIF. Pillow's own writer would hold every frame, so this one uses its parts."""
+    canvas, count, frames = _shoot(subject, look, look.fps or _GIF_FPS)
+    # Delays are whole hundredths of a second. Rounding their running total keeps the duration.
+    delays = np.diff(np.linspace(0, look.duration * 100, count + 1).round()).astype(int) * 10
+    before = np.full((canvas.height, canvas.width), CLEAR, np.uint8)
+    with target.open("wb") as file:
+        file.writelines(GifImagePlugin.getheader(as_image(before, look.theme), info={"loop": 0})[0])
+        for frame, delay in zip(frames, delays.tolist(), strict=True):
+            corner, patch = _changes(before, frame)
+            options = {"duration": delay, "transparency": CLEAR, "disposal": _KEEP}
+            file.writelines(GifImagePlugin.getdata(as_image(patch, look.theme), corner, **options))
+            before = frame
+        file.write(b";")
+
+
+def write_mp4(subject: Subject, target: Path, look: Look) -> None:
+    """H.264 in the pixel format that browsers and slide programs play."""
+    import imageio_ffmpeg
+
+    fps = look.fps or _MP4_FPS
+    canvas, count, frames = _shoot(subject, look, fps)
+    even = (0, canvas.height % 2), (0, canvas.width % 2)  # H.264 stores colour for 2 x 2 pixels.
+    size = canvas.width + even[1][1], canvas.height + even[0][1]
+    encoder = imageio_ffmpeg.write_frames(
+        str(target),
+        size,
+        pix_fmt_in="rgba",
+        fps=fps,
+        quality=None,
+        macro_block_size=2,
+        ffmpeg_log_level="quiet",
+        output_params=["-f", "mp4", "-crf", "20", "-preset", "veryfast", "-movflags", "+faststart"],
+    )
+    with closing(encoder):
+        encoder.send(None)
+        for frame in frames:
+            pixels = np.pad(frame, even, constant_values=FLOOR)
+            encoder.send(as_image(pixels, look.theme).convert("RGBA").tobytes())
+
+
+def _shoot(subject: Subject, look: Look, fps: int) -> tuple[Canvas, int, Iterator[Array]]:
+    if isinstance(subject, Maze):
+        raise MazeError("a film needs something that moves: solve the maze, or film its carving")
+    canvas = Canvas(subject.maze, look, film=True)
+    count = max(round(look.duration * fps), 1)
+    series = subject.carve(count) if isinstance(subject, Carving) else scenes(subject, count)
+    return canvas, count, map(canvas.draw, series)
+
+
+def _changes(before: Array, after: Array) -> tuple[tuple[int, int], Array]:
+    """The (left, top) and the pixels of the box that changed, CLEAR where it did not."""
+    same = before == after
+    rows, cols = (np.flatnonzero(~same.all(axis=axis)).tolist() or [0] for axis in (1, 0))
+    box = slice(rows[0], rows[-1] + 1), slice(cols[0], cols[-1] + 1)
+    return (cols[0], rows[0]), after[box] | same[box].view(np.uint8) * np.uint8(CLEAR)

@@ -1,0 +1,211 @@
+"""Series of scenes: a solver at work, or a generator carving.
+
+Both run the real algorithm again from its seed and look at it while it is paused. Only the
+latest scene is held, so a film's memory does not grow with the steps.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mazekit.core.grid import Array, Shape
+from mazekit.core.maze import Maze
+from mazekit.core.result import Result
+from mazekit.core.rng import choose_seed
+from mazekit.core.search import NOWHERE, Search
+from mazekit.core.tables import resolve
+from mazekit.render.palette import HEAT, HEAT_LEVELS, heat
+from mazekit.render.scene import Scene, bare, tint_counts
+from mazekit.solvers import replay
+
+_TICKING = ("gas", "random-walk")
+_UNSEEN_OPTIONS = ("seed", "threads", "device")
+_COOLING = 16  # heat levels that a newly reached square loses each scene
+_DENSITY_LEVELS = 24  # Fewer than the ramp has, so that most squares keep theirs between frames.
+
+
+class Carving:
+    """A generator at work, to be saved as a film. It takes the arguments of `generate`.
+
+    >>> Carving(4, 6, "backtracker", seed=1).maze.shape
+    (9, 13)
+    """
+
+    def __init__(
+        self,
+        rows: int,
+        cols: int,
+        algorithm: str = "backtracker",
+        *,
+        seed: int | None = None,
+        **options: Any,
+    ) -> None:
+        self.algorithm, self.seed = algorithm, choose_seed(seed)
+        self._arguments, self._options = (rows, cols, algorithm), options | {"seed": self.seed}
+
+    @cached_property
+    def maze(self) -> Maze:
+        """The finished maze."""
+        maze: Maze = resolve("generators:generate")(*self._arguments, **self._options)
+        return maze
+
+    def carve(self, count: int) -> Iterator[Scene]:
+        """`count` scenes. Squares glow as they change, and the last scenes rest on the maze."""
+        resting = count // 6
+        stages = resolve("generators:frames")(
+            *self._arguments, count=count - resting, **self._options
+        )
+        glow, before = _Glow(self.maze.shape), None
+        caption = f"{self.algorithm} · seed {self.seed}"
+        for number in range(count):
+            maze = next(stages, self.maze)
+            changed = maze.walls != (maze.walls if before is None else before)
+            warmth, before = glow.step(changed), maze.walls
+            squares = bare(maze)
+            if number < count - 1:
+                np.copyto(squares, warmth + HEAT, where=(warmth > 0) & ~maze.walls)
+            yield Scene(maze, squares, caption=caption)
+
+
+carving = Carving
+
+
+def scenes(result: Result, count: int) -> Iterator[Scene]:
+    """`count` scenes of a solver: its search, its route being drawn, and a rest on the answer."""
+    count = max(count, 1)
+    ending = max(count // 4, 1)
+    # Diffusion spreads as the square root of time, so its front moves evenly at this pace.
+    pace = np.linspace(1, 0, count - ending + 1)[::-1] ** (2 if result.solver in _TICKING else 1)
+    pauses = [min(round(share * result.steps), result.steps) for share in pace[:-1].tolist()]
+    searching = moments(result, [*pauses, result.steps])
+    known = 0
+    for _ in pauses:
+        scene = next(searching)
+        known = len(scene.path)
+        yield scene
+    (last,) = searching
+    for share in np.linspace(0, 2, ending + 1)[1:].tolist():
+        shown = known + round(share * (len(last.path) - known)) if share < 1 else None
+        yield last._replace(squares=last.squares.copy(), path=last.path[:shown])
+
+
+def moments(result: Result, pauses: list[int]) -> Iterator[Scene]:
+    """A solver's scene at each of these rising step counts. At its last step that is the answer."""
+    crowd = result.details.get("particles", 1) > 1
+    tint = _Density(result.maze) if crowd else _Trace(result)
+    # Once the race is won only the winner has a place, so a crowd is seen one tick earlier.
+    last = max(result.steps - crowd, 0)
+    searches = replay(result, [min(pause, last) for pause in pauses])
+    name = label(result)
+    for search, steps in zip(searches, pauses, strict=True):
+        if steps < result.steps:
+            walkers = search.walkers()
+            caption = f"{name} · {unit(result)} {steps:,}"
+            yield Scene(result.maze, tint(search, walkers), search.path(), walkers, caption, steps)
+        else:
+            squares = tint(search, search.walkers(), final=True)
+            yield Scene(result.maze, squares, result.path, NOWHERE, summary(result), steps)
+
+
+def label(result: Result) -> str:
+    """A solver's name with the options that shape its run."""
+    options = {name: value for name, value in result.options.items() if name not in _UNSEEN_OPTIONS}
+    words = [result.solver]
+    options.pop("particles", None)
+    if result.solver == "gas":
+        words.append(_counted(result.particles, "particle"))
+    words += [
+        f"{value} {name}" if isinstance(value, str) else name for name, value in options.items()
+    ]
+    return ", ".join(words)
+
+
+def unit(result: Result) -> str:
+    """What one of a solver's steps is called."""
+    return "tick" if result.solver in _TICKING else "step"
+
+
+def summary(result: Result) -> str:
+    """A result in one line."""
+    outcome = result.status.replace("-", " ")
+    if result.length is not None:
+        outcome = f"length {round(result.length, 1):,}"
+    return f"{label(result)} · {outcome} after {_counted(result.steps, unit(result))}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+class _Glow:
+    """A heat level for each square: full when something happens there, then cooling to 0."""
+
+    def __init__(self, shape: Shape) -> None:
+        self._levels = np.zeros(shape, np.uint8)
+
+    def step(self, happened: Array) -> Array:
+        self._levels -= self._levels.clip(0, _COOLING)
+        self._levels |= happened.view(np.uint8) * np.uint8(HEAT_LEVELS - 1)
+        return self._levels
+
+
+class _Trace:
+    """Colours one solver's squares: a walker's by its visits, a search's with a glowing front."""
+
+    def __init__(self, result: Result) -> None:
+        self._maze = result.maze
+        self._most = None if result.counts is None else int(result.counts.max())
+        self._glow = _Glow(self._maze.shape)
+        self._seen = np.zeros(self._maze.shape, bool)
+
+    def __call__(self, search: Search, walkers: Array, final: bool = False) -> Array:
+        squares = bare(self._maze)
+        if self._most is not None and (counts := search.counts()) is not None:
+            tint_counts(squares, counts, max(self._most, 8))
+            return squares
+        visited = search.visited()
+        warmth = self._glow.step(visited > self._seen)
+        self._seen = visited.copy()
+        squares |= (HEAT if final else warmth + HEAT) * visited.view(np.uint8)
+        return squares
+
+
+class _Density:
+    """Colours the squares that a gas has reached by how crowded they are."""
+
+    def __init__(self, maze: Maze) -> None:
+        self._maze = maze
+        self._low = self._high = np.array(maze.start)  # corners of the box that it has reached
+        self._crowding = np.zeros(maze.shape, np.float32)
+        self._reached = np.zeros(maze.shape, bool)
+
+    def __call__(self, search: Search, walkers: Array, final: bool = False) -> Array:
+        squares = bare(self._maze)
+        if not len(walkers):
+            return squares
+        self._low = np.minimum(self._low, [each.min() for each in walkers.T])
+        self._high = np.maximum(self._high, [each.max() for each in walkers.T])
+        box = tuple(map(slice, self._low, self._high + 1))
+        crowding, reached, floor = self._crowding[box], self._reached[box], ~self._maze.walls[box]
+        places = np.ravel_multi_index(tuple((walkers - self._low).T), floor.shape)
+        counts = np.bincount(places, minlength=floor.size).reshape(floor.shape)
+        # Averaging over neighbours and recent scenes steadies what would otherwise flicker.
+        now = _smoothed(counts.astype(np.float32), floor)
+        reached |= now > 0
+        crowding += (now - crowding) * 0.35
+        share = np.sqrt(crowding / crowding.max())
+        tints = heat(np.round(share * _DENSITY_LEVELS) / _DENSITY_LEVELS)
+        np.copyto(squares[box], tints, where=reached)
+        return squares
+
+
+def _smoothed(counts: Array, floor: Array) -> Array:
+    """Counts after a little diffusion among the open squares, which never crosses a wall."""
+    ways = [(counts, floor[1:] & floor[:-1]), (counts.T, (floor[:, 1:] & floor[:, :-1]).T)]
+    for view, joined in ways * 3:
+        flow = (view[1:] - view[:-1]) * joined / 3
+        view[:-1] += flow
+        view[1:] -= flow
+    return counts

@@ -1,0 +1,57 @@
+"""What a maze or a result shows in a notebook, and its `plot`."""
+
+from base64 import b64encode
+from io import BytesIO
+from typing import Any
+
+from mazekit.core.errors import MazeError
+from mazekit.core.maze import Maze
+from mazekit.core.result import Result
+from mazekit.core.tables import check_options
+from mazekit.render import png, shapes
+from mazekit.render.look import Look, choose
+from mazekit.render.motion import summary
+from mazekit.render.palette import GOAL, START, THEMES
+from mazekit.render.raster import Canvas
+from mazekit.render.scene import maze_of, still
+
+_LARGEST_SHOWN = 2**22  # squares; a larger picture would bloat the notebook
+_WIDEST = 640  # CSS pixels
+
+
+def bundle(thing: Maze | Result) -> tuple[dict[str, str], dict[str, Any]]:
+    """Jupyter's data and metadata: a picture, with the repr for where none can be shown."""
+    data, maze = {"text/plain": repr(thing)}, maze_of(thing)
+    if maze.walls.size > _LARGEST_SHOWN:
+        return data, {}
+    look = Look(title=summary(thing) if isinstance(thing, Result) else "")
+    picture = BytesIO()
+    png.write(thing, picture, look)
+    data["image/png"] = b64encode(picture.getvalue()).decode()
+    # Two pixels to a point keeps it sharp on dense screens.
+    return data, {"image/png": {"width": min((Canvas(maze, look).width + 1) // 2, _WIDEST)}}
+
+
+def plot(thing: Maze | Result, ax: Any = None, **options: Any) -> Any:
+    """Draw on an axis and return it. The square (row, col) is centred on x = col, y = row."""
+    from mazekit.render import axes
+
+    check_options("plot", options, ("style", "theme", "layers", "title"))
+    look, maze = choose(options), maze_of(thing)
+    if look.style == "original":
+        raise MazeError("the style original is for png, not a plot")
+    shapes.check_vector_size(maze.walls.size)
+    thin, scene = look.thin(maze), still(thing, look.layers)
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.subplots(figsize=(6, 6), layout="constrained")[1]
+    axes.draw(ax, scene, thin, look.theme, wall_lines=thin)
+    axes.mark(ax, maze.goals, GOAL, thin, look.theme)
+    axes.mark(ax, [maze.start], START, thin, look.theme)
+    axes.frame(ax, maze.shape, 0.5)
+    ax.set(xticks=[], yticks=[], facecolor=THEMES[look.theme].floor)
+    ax.spines[:].set_visible(not thin)
+    if look.title:
+        ax.set_title(look.title, parse_math=False)
+    return ax
