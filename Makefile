@@ -1,0 +1,34 @@
+# Each target creates the environment that it needs, in .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench gpu
+
+demo: .venv/.base
+	@$(BIN)/mazekit demo
+
+test: .venv/.test
+	$(BIN)/pytest -q
+
+lint: .venv/.test .venv/.lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+bench: .venv/.bench
+	$(BIN)/python -m benchmarks $(AREAS)
+
+gpu: .venv/.test .venv/.cuda
+	$(BIN)/pytest -q -m gpu
+	$(BIN)/python -m benchmarks gpu
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.base: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e .
+	@touch $@
+
+.venv/.%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e ".[$*]"
+	@touch $@

@@ -1,0 +1,47 @@
+"""The gas on a GPU beside all the cores of the same machine. Needs the cuda extra and a card."""
+
+from functools import partial
+
+import mazekit as mk
+from benchmarks.harness import Case
+from mazekit.gas.batch import solve_many
+from mazekit.gas.cuda import open_device
+
+MOST_STEPS = 2 * 10**11  # Races that would take longer are stopped here by max_steps.
+
+
+def same(ours, theirs):
+    return (ours.steps, ours.details) == (theirs.steps, theirs.details) and (
+        ours.path.tolist() == theirs.path.tolist()
+    )
+
+
+def cases(scratch):
+    try:
+        open_device()
+    except mk.MazeError as error:
+        print(f"| not run: {error} | | | | | |")
+        return
+    mazes = {side: mk.generate(side, side, seed=side + 7) for side in (20, 50, 1000)}
+    sizes = [(50, 10**power) for power in (2, 3, 4, 5, 6, 8)]
+    sizes += [(20, 10**4), (20, 10**6), (1000, 10**3), (1000, 10**6), (1000, 10**8)]
+    for side, particles in sizes:
+        limit = min(MOST_STEPS // particles, 5 * 10**7)
+        race = partial(mk.solve, mazes[side], "gas", particles=particles, seed=11, max_steps=limit)
+        ours = partial(race, device="cuda")
+        result = ours()
+        job = f"{side}×{side} cells, {particles:,} particles, {result.steps:,} ticks"
+        job += "" if result.solved else " (stopped)"
+        yield Case(job, ours, {"CPU": race}, same, work=(particles * result.steps / 1e9, "G steps"))
+    seeds = range(1000)
+
+    def together():
+        return [result.steps for result in solve_many(mazes[50], seeds)]
+
+    def in_turn():
+        return [mk.solve(mazes[50], "gas", seed=seed).steps for seed in seeds]
+
+    job = "50×50 cells, 1,000 trials of 1,000 particles"
+    yield Case(
+        job, together, {"CPU": in_turn}, list.__eq__, work=(sum(together()) / 1e6, "G steps")
+    )

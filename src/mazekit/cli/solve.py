@@ -1,0 +1,117 @@
+"""`mazekit solve`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from typer import Option
+
+import mazekit
+from mazekit.cli import options, show
+from mazekit.cli.console import EXIT_STATUS, duration, print_json
+from mazekit.cli.waiting import watching
+from mazekit.core.errors import MazeError, one_of
+from mazekit.core.grid import Array
+from mazekit.core.result import Result
+from mazekit.core.tables import resolve
+from mazekit.solvers.table import SOLVERS
+
+
+@show.picture_options
+def command(
+    file: options.File,
+    solver: Annotated[
+        str, Option(metavar="NAME", help=f"One of: {', '.join(SOLVERS)}.")
+    ] = "shortest",
+    start: options.Start = None,
+    goal: options.Goal = None,
+    wall: options.Wall = None,
+    format: options.Format = None,
+    particles: Annotated[
+        int | None, Option(metavar="N", help="The gas's particles. Default: 1000.")
+    ] = None,
+    device: Annotated[str | None, Option(metavar="NAME", help="The gas on cpu or cuda.")] = None,
+    threads: options.Threads = None,
+    seed: options.Seed = None,
+    diagonal: Annotated[bool, Option("--diagonal", help="Allow diagonal moves, at √2.")] = False,
+    costs: Annotated[
+        Path | None, Option(metavar="FILE", help="Each square's cost of entry, as .npy or .csv.")
+    ] = None,
+    hand: Annotated[
+        str | None, Option(metavar="SIDE", help="The hand on the wall: left or right.")
+    ] = None,
+    max_steps: Annotated[int | None, Option(metavar="N", help="Give up after N steps.")] = None,
+    timeout: Annotated[float | None, Option(metavar="S", help="Give up after S seconds.")] = None,
+    path: Annotated[bool, Option("--path", help="List the path as (row, col).")] = False,
+    breadcrumbs: Annotated[
+        bool, Option("--breadcrumbs", help="Also mark the dead ends that were tried.")
+    ] = False,
+    watch: Annotated[bool, Option("--watch", help="Animate the solver in the terminal.")] = False,
+    json: options.Json = False,
+    output: options.Output = None,
+    *,
+    picture: show.Picture,
+) -> int:
+    """Solve a maze file, and show the way.
+
+    Exits with 0 if solved, 1 if there is no path, 2 for bad input, and 3 if it gave up.
+
+    Example: mazekit solve maze.txt --solver gas --particles 5000 -o gas.gif
+    """
+    solver = one_of("solver", solver, SOLVERS)
+    if watch and (json or output):
+        raise MazeError("--watch draws on the screen, so it cannot go with --json or -o")
+    show.check_output(output, picture)
+    maze = options.read_maze(file, start, goal, wall, format)
+    chosen = options.given(particles=particles, device=device, diagonal=diagonal, hand=hand)
+    if costs:
+        chosen["costs"] = _read_costs(costs)
+    limits = {"max_steps": max_steps, "timeout": timeout}
+    with watching(maze, solver, particles, max_steps) as progress:
+        result = mazekit.solve(
+            maze, solver, seed=seed, threads=threads, progress=progress, **limits, **chosen
+        )
+    cells = resolve("formats:length_in_cells")(result)
+    try:
+        if watch:
+            show.watch(result, **picture)
+        elif output or not json:
+            show.deliver(result, output, picture, breadcrumbs=breadcrumbs)
+    finally:  # A long run's answer is still printed when its picture cannot be made.
+        if json:
+            print_json(result.to_dict() | options.given(cells=cells))
+        else:
+            print(summary(result, cells))
+    if path and not json:
+        sys.stdout.writelines(f"({row}, {col})\n" for row, col in result.path.tolist())
+    return EXIT_STATUS[result.status]
+
+
+def summary(result: Result, cells: int | None = None) -> str:
+    """The result in a line or two of words."""
+    if result.status == "no-path":
+        return "No path exists."
+    work = f"{result.steps:,} steps, {duration(result.seconds)}"
+    work += "" if result.seed is None else f", seed {result.seed}"
+    if result.length is None:
+        return f"Gave up with {result.solver}: {result.note} ({work})."
+    length = f"{result.length:,.4f}".rstrip("0").rstrip(".")
+    length += "" if cells is None else f" ({cells:,} cells)"
+    lines = [f"Solved by {result.solver}: length {length}, {work}."]
+    if "winner" in result.details:
+        who = f"Particle {result.winner:,} of {result.particles:,}"
+        lines.append(f"{who} won, with {result.moves:,} real moves.")
+    if result.note:
+        lines.append(f"Note: {result.note}.")
+    return "\n".join(lines)
+
+
+def _read_costs(file: Path) -> Array:
+    try:
+        if file.suffix.lower() == ".npy":
+            return np.asarray(np.load(file, mmap_mode="r"))
+        text = file.read_text("utf-8-sig").replace(",", " ").replace(";", " ")
+        return np.array([line.split() for line in text.splitlines() if line.strip()], float)
+    except (ValueError, EOFError):
+        raise MazeError(f"{str(file)!r} is not a grid of numbers, one for each square") from None
