@@ -28,7 +28,7 @@ class _Stroke(Line2D):
 
 
 def draw(ax: Axes, scene: Scene, thin: bool, theme: str, wall_lines: bool = True) -> None:
-    """Add a scene's ground, walls and path. Without `wall_lines` the walls are an image's pixels."""
+    """Add a scene's ground, walls and path. Without `wall_lines` the walls are an image."""
     sizes, inks = shapes.SIZES[thin], hex_colours(theme)
     tiles, side, edge = (
         shapes.ground(scene.squares, thin) if wall_lines else (scene.squares, 1, -0.5)

@@ -43,7 +43,7 @@ def write_mp4(subject: Subject, target: Path, look: Look) -> None:
     import imageio_ffmpeg
 
     fps = look.fps or _MP4_FPS
-    canvas, count, frames = _shoot(subject, look, fps)
+    canvas, _, frames = _shoot(subject, look, fps)
     even = (0, canvas.height % 2), (0, canvas.width % 2)  # H.264 stores colour for 2 x 2 pixels.
     size = canvas.width + even[1][1], canvas.height + even[0][1]
     encoder = imageio_ffmpeg.write_frames(

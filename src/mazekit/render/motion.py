@@ -91,10 +91,13 @@ def scenes(result: Result, count: int) -> Iterator[Scene]:
         yield last._replace(squares=last.squares.copy(), path=last.path[:shown])
 
 
-def moments(result: Result, pauses: list[int]) -> Iterator[Scene]:
-    """A solver's scene at each of these rising step counts. At its last step that is the answer."""
+def moments(result: Result, pauses: list[int], afterglow: bool = True) -> Iterator[Scene]:
+    """A solver's scene at each of these rising step counts. At its last step that is the answer.
+
+    Without `afterglow` a search's front is only the squares reached since the last scene.
+    """
     crowd = result.details.get("particles", 1) > 1
-    tint = _Density(result.maze) if crowd else _Trace(result)
+    tint = _Density(result.maze) if crowd else _Trace(result, afterglow)
     # Once the race is won only the winner has a place, so a crowd is seen one tick earlier.
     last = max(result.steps - crowd, 0)
     searches = replay(result, [min(pause, last) for pause in pauses])
@@ -142,11 +145,11 @@ def _counted(count: int, noun: str) -> str:
 class _Glow:
     """A heat level for each square: full when something happens there, then cooling to 0."""
 
-    def __init__(self, shape: Shape) -> None:
-        self._levels = np.zeros(shape, np.uint8)
+    def __init__(self, shape: Shape, cooling: int = _COOLING) -> None:
+        self._levels, self._cooling = np.zeros(shape, np.uint8), cooling
 
     def step(self, happened: Array) -> Array:
-        self._levels -= self._levels.clip(0, _COOLING)
+        self._levels -= self._levels.clip(0, self._cooling)
         self._levels |= happened.view(np.uint8) * np.uint8(HEAT_LEVELS - 1)
         return self._levels
 
@@ -154,10 +157,10 @@ class _Glow:
 class _Trace:
     """Colours one solver's squares: a walker's by its visits, a search's with a glowing front."""
 
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Result, afterglow: bool) -> None:
         self._maze = result.maze
         self._most = None if result.counts is None else int(result.counts.max())
-        self._glow = _Glow(self._maze.shape)
+        self._glow = _Glow(self._maze.shape, _COOLING if afterglow else HEAT_LEVELS)
         self._seen = np.zeros(self._maze.shape, bool)
 
     def __call__(self, search: Search, walkers: Array, final: bool = False) -> Array:
