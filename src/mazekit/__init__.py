@@ -19,11 +19,13 @@ if TYPE_CHECKING:
     from mazekit.render.motion import carving as carving
     from mazekit.render.saving import save as save
     from mazekit.solvers import solve as solve
+    from mazekit.solvers.costs import Costs as Costs
 
 __version__ = "0.1.0"
 
 # Each name's module is imported on first use, so a program pays only for what it calls.
 _HOMES = {
+    "Costs": "solvers.costs",
     "analyze": "solvers.analysis",
     "carving": "render.motion",
     "compare": "experiments.comparison",

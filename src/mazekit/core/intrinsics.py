@@ -4,9 +4,10 @@ from typing import Any
 
 from numba import int64, types, uint32, uint64
 from numba.core import cgutils
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 
-__all__ = ["int64", "registers", "uint32", "uint64"]
+__all__ = ["int64", "registers", "trailing_zeros", "uint32", "uint64"]
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -111,6 +111,12 @@ def i64(value: int) -> int:
     return ((int(value) + 2**63) & 0xFFFF_FFFF_FFFF_FFFF) - 2**63
 
 
+@native("core.intrinsics:trailing_zeros")
+def trailing_zeros(value: int) -> int:
+    """The place of the lowest set bit of a value that is not 0."""
+    return (value & -value).bit_length() - 1
+
+
 class Kernel(Generic[P, R]):
     """A function that runs in Python or compiled, as the module's docstring describes."""
 

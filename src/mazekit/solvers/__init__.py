@@ -58,7 +58,10 @@ def solve(
     limit = _ENDLESS if max_steps is None else min(whole("max_steps", max_steps), _ENDLESS)
     seconds = math.inf if timeout is None else real("timeout", timeout)
 
-    search: Search = resolve(row.address)(as_maze(maze, start, goal), **options)
+    maze = as_maze(maze, start, goal)
+    if "costs" in options:  # The result keeps its options, so they must not change under it.
+        options["costs"] = resolve("solvers.costs:as_costs")(maze, options["costs"])
+    search: Search = resolve(row.address)(maze, **options)
     try:
         if search.status is None:
             _drive(search, limit, began, seconds, progress)
@@ -74,6 +77,8 @@ def replay(result: Result, pauses: list[int]) -> Iterator[Search]:
     search: Search = resolve(SOLVERS[result.solver].address)(result.maze, **result.options)
     try:
         for until in pauses:
+            if until >= result.steps and result.status == "no-path":
+                until = _ENDLESS  # Seeing that nothing is left to try may take no step.
             _drive(search, until, 0.0, math.inf, None, announce=False)
             yield search
     finally:

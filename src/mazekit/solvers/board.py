@@ -95,6 +95,12 @@ class BoardSearch(Search):
     def prepare(self) -> None:
         """Set up the solver's own state, on a board that has the start and the goals marked."""
 
+    def run(self, until: int = EVERYTHING) -> None:
+        """`advance`, in slices between which Ctrl-C can act."""
+        sizes = slices(self.first_slice)
+        while self.status is None and self.steps < until:
+            self.advance(min(self.steps + next(sizes), until))
+
     def path(self) -> Array:
         if self.status == "no-path":
             return NOWHERE
@@ -119,13 +125,14 @@ class BoardSearch(Search):
     def _visited(self) -> Array:
         return unpadded(self.board.marks, self.maze.shape) & self.reached > 0
 
-    def _parents(self) -> Array:
+    def _parents(self, runs: Array | None = None) -> Array:
         marks = unpadded(self.board.marks, self.maze.shape)
-        rows, cols = np.nonzero(self._visited() & (marks & ROOT == 0))
+        rows, cols = np.nonzero((marks & self.reached > 0) & (marks & ROOT == 0))
         moves = marks[rows, cols] >> MOVE
+        run = 1 if runs is None else unpadded(runs, self.maze.shape)[rows, cols]
         parents = np.full((*marks.shape, 2), -1, np.int32)
-        parents[rows, cols, 0] = rows - DOWN_BY[moves]
-        parents[rows, cols, 1] = cols - RIGHT_BY[moves]
+        parents[rows, cols, 0] = rows - run * DOWN_BY[moves]
+        parents[rows, cols, 1] = cols - run * RIGHT_BY[moves]
         return parents
 
     def _look(self, view: Callable[[Any], Array]) -> Array:
@@ -134,10 +141,7 @@ class BoardSearch(Search):
             return view(self)
         twin = copy(self)
         twin._begin()
-        last = EVERYTHING if self.status else self.steps
-        sizes = slices(self.first_slice)
-        while twin.status is None and twin.steps < last:
-            twin.advance(min(twin.steps + next(sizes), last))
+        twin.run(EVERYTHING if self.status else self.steps)
         seen = view(twin)
         twin.close()
         return seen

@@ -12,9 +12,11 @@ class Solver(NamedTuple):
     optimal: bool = False
 
 
+_TERRAIN = ("diagonal", "costs")
+
 SOLVERS = {
     "shortest": Solver(
-        "solvers.shortest:shortest", "a shortest path, by the quickest method", optimal=True
+        "solvers.shortest:shortest", "a shortest path, by the quickest method", _TERRAIN, True
     ),
     "bfs": Solver(
         "solvers.breadth_first:BreadthFirst", "floods outward from the start", optimal=True
@@ -22,9 +24,29 @@ SOLVERS = {
     "bidirectional": Solver(
         "solvers.breadth_first:Bidirectional", "floods from both ends at once", optimal=True
     ),
+    "dijkstra": Solver(
+        "solvers.best_first:Dijkstra", "expands the cheapest square first", _TERRAIN, True
+    ),
+    "astar": Solver(
+        "solvers.best_first:AStar", "Dijkstra, steered by the distance to the goal", _TERRAIN, True
+    ),
+    "jps": Solver(
+        "solvers.jump_points:JumpPoints", "A* that jumps over open ground", ("diagonal",), True
+    ),
+    "greedy": Solver(
+        "solvers.best_first:Greedy", "expands the square nearest the goal first", ("diagonal",)
+    ),
     "dfs": Solver("solvers.depth_first:DepthFirst", "depth first: up, right, down, left"),
     "brute-force": Solver(
         "solvers.depth_first:BruteForce", "depth first: right, up, down, left; counts backtracking"
+    ),
+    "wall-follower": Solver("solvers.walkers:WallFollower", "keeps a hand on the wall", ("hand",)),
+    "pledge": Solver(
+        "solvers.walkers:Pledge", "heads one way, and follows walls round obstacles", ("hand",)
+    ),
+    "tremaux": Solver("solvers.walkers:Tremaux", "chalks passages, and walks none three times"),
+    "dead-end-fill": Solver(
+        "solvers.dead_ends:DeadEndFill", "fills dead ends until the path is left", optimal=True
     ),
     "random-mouse": Solver(
         "solvers.mouse:Mouse", "runs straight, and turns at random at junctions", ("seed",)

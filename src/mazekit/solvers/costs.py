@@ -1,0 +1,88 @@
+"""What it costs to enter each square."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mazekit.core.errors import MazeError, brief
+from mazekit.core.grid import Array, unpadded
+from mazekit.core.kernel import kernel
+from mazekit.core.maze import Maze, as_maze
+
+MAX_COST = 1e100  # so that no sum of costs overflows
+
+
+class Costs:
+    """A checked, unchanging copy of an array of costs, for any number of queries on one maze.
+
+    `solve` makes one from a plain array each time, since an array can change between calls.
+    Every open square needs a finite cost above 0, or this raises `MazeError`. Walls may hold
+    anything.
+
+    >>> from mazekit import Maze, solve
+    >>> maze = Maze([[0, 0], [0, 0]])
+    >>> costs = Costs(maze, [[1, 9], [2, 1]])
+    >>> solve(maze, start=(0, 0), goal=(1, 1), costs=costs).length
+    3.0
+    """
+
+    def __init__(self, maze: Maze | ArrayLike, costs: ArrayLike) -> None:
+        self._maze = maze = as_maze(maze)
+        given = _as_numbers(costs, maze)
+        dtype = np.dtype(np.float32 if np.can_cast(given.dtype, np.float32) else np.float64)
+        self.padded = np.empty(maze.grid.size, dtype)
+        unpadded(self.padded, maze.shape)[:] = given
+        self.padded.flags.writeable = False
+
+        # Read as integers, positive floats keep their order, and all others fall outside them.
+        bits = self.padded.view(f"i{dtype.itemsize}")
+        extremes = np.array(_extremes(maze.grid, bits, np.iinfo(bits.dtype).max), bits.dtype)
+        self.lowest, self.highest = extremes.view(dtype).tolist()
+        if not (self.lowest > 0 and self.highest <= MAX_COST) and not maze.walls.all():
+            raise _refusal(maze, np.asarray(self))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.array(unpadded(self.padded, self._maze.shape), dtype=dtype, copy=copy)
+
+    def __repr__(self) -> str:
+        return f"<Costs from {self.lowest:g} to {self.highest:g}>"
+
+
+def as_costs(maze: Maze, costs: Costs | ArrayLike) -> Costs:
+    """The costs, checked against this maze unless they already have been."""
+    if isinstance(costs, Costs) and costs._maze.grid is maze.grid:
+        return costs
+    return Costs(maze, costs)
+
+
+def _as_numbers(costs: ArrayLike, maze: Maze) -> Array:
+    try:
+        given = np.asarray(costs)
+    except (ValueError, TypeError):
+        raise MazeError("the rows of costs must all have the same length") from None
+    if given.dtype.kind not in "biuf":
+        raise MazeError(f"costs must be an array of numbers, not {brief(costs)}")
+    if given.shape != maze.shape:
+        raise MazeError(f"costs must have the maze's shape, {maze.shape}, not {given.shape}")
+    return given
+
+
+@kernel
+def _extremes(grid: Array, bits: Array, ceiling: int) -> tuple[int, int]:
+    """The least and greatest of `bits` on open squares."""
+    least, greatest = ceiling, 0
+    for square in range(len(grid)):
+        wall, value = grid[square], bits[square]
+        least = min(least, ceiling if wall else value)
+        greatest = max(greatest, 0 if wall else value)
+    return least, greatest
+
+
+def _refusal(maze: Maze, costs: Array) -> MazeError:
+    usable = (costs > 0) & (costs <= np.float64(MAX_COST)) | maze.walls
+    row, col = np.unravel_index(usable.argmin(), maze.shape)
+    return MazeError(
+        f"costs must be above 0 and at most {MAX_COST:g} on every open square, but ({row}, {col})"
+        f" costs {costs[row, col]:g}; make a square a wall to block it"
+    )

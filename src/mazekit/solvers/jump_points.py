@@ -1,0 +1,207 @@
+"""Jump point search (Harabor and Grastien, 2011): A* that skips over open ground.
+
+Of the many equally short paths across a room it tries only one: sweep first, then go straight.
+A sweep is a diagonal move or, with four directions, a move along a row. A straight run then has
+no reason to turn except just past the end of a wall beside it, and a sweep none except where a
+straight run from it finds such a corner. Only these jump points, and goals, enter the frontier.
+
+The places where a run must stop are kept as bits, 32 squares to a word, so that a run costs
+about one look-up. Each word is worked out when first needed, and kept for later queries.
+"""
+
+import numpy as np
+
+from mazekit.core.flood import GOAL, MOVE, ROOT, WALL
+from mazekit.core.grid import DOWN, LEFT, UP, Array, offset
+from mazekit.core.kernel import Kernel, helper, i64, kernel, trailing_zeros, u64
+from mazekit.core.search import NOWHERE
+from mazekit.solvers.best_first import AStar, State, open_ways, variant
+from mazekit.solvers.routes import DOWN_BY, RIGHT_BY, shift
+
+DIAGONAL = False  # set with `bind`
+
+_SPAN = 32  # squares to a word; the bit above them is always set, so 0 means "not yet known"
+
+
+@helper
+def _ways_out(marks: Array, stride: int, here: int) -> int:
+    """A bit for each direction that the preferred shortest paths can take from a jump point."""
+    mark = marks[u64(here)]
+    came = i64(mark >> MOVE)
+    if mark & ROOT:
+        ways = 255
+    elif _sweeps(came):
+        first, second = _probes(came)
+        ways = 1 << came | 1 << first | 1 << second
+    else:
+        ways = 1 << came
+        right, left = (came + 1) & 3, (came + 3) & 3
+        ahead = offset(came, stride)
+        ways |= _past_corner(marks, here, ahead, offset(right, stride)) * (1 << right | 16 << came)
+        ways |= _past_corner(marks, here, ahead, offset(left, stride)) * (1 << left | 16 << left)
+    return ways & open_ways(marks, stride, here, WALL)
+
+
+@helper
+def _sweeps(direction: int) -> bool:
+    return direction > 3 if DIAGONAL else direction & 1 == 1
+
+
+@helper
+def _probes(sweep: int) -> tuple[int, int]:
+    """The two directions in which a sweep sends out straight runs."""
+    return (sweep & 3, (sweep + 1) & 3) if DIAGONAL else (UP, DOWN)
+
+
+@helper
+def _past_corner(marks: Array, square: int, ahead: int, side: int) -> int:
+    """1 if the wall on one side of a straight run has just ended."""
+    return i64(marks[u64(square + side - ahead)] & ~marks[u64(square + side)] & WALL)
+
+
+@helper
+def _jump(marks: Array, stride: int, stops: Array, row: int, col: int, direction: int) -> int:
+    """The moves to the next jump point in a direction, or 0 if a wall comes first."""
+    height = len(marks) // stride
+    if not _sweeps(direction):
+        return _run(marks, (height, stride), stops, row, col, direction)
+    first, second = _probes(direction)
+    moves = 0
+    while True:
+        row += i64(DOWN_BY[u64(direction)])
+        col += i64(RIGHT_BY[u64(direction)])
+        moves += 1
+        square = row * stride + col
+        if (
+            marks[u64(square)] & GOAL
+            or _run(marks, (height, stride), stops, row, col, first)
+            or _run(marks, (height, stride), stops, row, col, second)
+        ):
+            return moves
+        blocked = marks[u64(square + shift(direction, stride))]
+        if DIAGONAL:
+            blocked |= marks[u64(square + offset(first, stride))]
+            blocked |= marks[u64(square + offset(second, stride))]
+        if blocked & WALL:
+            return 0
+
+
+@helper
+def _run(
+    marks: Array, shape: tuple[int, int], stops: Array, row: int, col: int, direction: int
+) -> int:
+    """`_jump` for a straight run."""
+    here, ahead = row * shape[1] + col, offset(direction, shape[1])
+    lane, start, extent = _lane(shape, row, col, direction)
+    place = start + 1
+    while True:
+        word, bit = u64(lane + (place >> 5)), place & (_SPAN - 1)
+        if not stops[word]:
+            first = here + (place - bit - start) * ahead
+            side = offset((direction + 1) & 3, shape[1])
+            stops[word] = _survey(marks, first, ahead, side, min(extent - place + bit, _SPAN))
+        clear = trailing_zeros(stops[word] >> bit)
+        place += clear
+        if bit + clear < _SPAN:
+            return 0 if marks[u64(here + (place - start) * ahead)] & WALL else place - start
+
+
+@helper
+def _lane(shape: tuple[int, int], row: int, col: int, direction: int) -> tuple[int, int, int]:
+    """For the line through a square: its first word, the square's place on it, and its length."""
+    line, place, extent = (row, col, shape[1]) if direction & 1 else (col, row, shape[0])
+    backward = direction == UP or direction == LEFT
+    lane = direction * _words(shape) + line * ((extent >> 5) + 1)
+    return lane, extent - 1 - place if backward else place, extent
+
+
+@helper
+def _words(shape: tuple[int, int]) -> int:
+    """The words kept for each of the four directions."""
+    return max(shape[0] * ((shape[1] >> 5) + 1), shape[1] * ((shape[0] >> 5) + 1))
+
+
+@helper
+def _survey(marks: Array, square: int, ahead: int, side: int, count: int) -> int:
+    """The word of stops for `count` squares in a line."""
+    word = 1 << _SPAN
+    for bit in range(count):
+        stop = marks[u64(square)] & (WALL | GOAL) or (
+            _past_corner(marks, square, ahead, side) | _past_corner(marks, square, ahead, -side)
+        )
+        word |= (stop != 0) << bit
+        square += ahead
+    return word
+
+
+@kernel
+def _forget(stops: Array, shape: tuple[int, int], squares: Array) -> None:
+    """Have the words that hold these squares worked out again."""
+    for square in range(len(squares)):
+        row, col = divmod(squares[square], shape[1])
+        for direction in range(4):
+            lane, place, _ = _lane(shape, row, col, direction)
+            stops[lane + (place >> 5)] = 0
+
+
+@kernel
+def _unfold(marks: Array, stride: int, runs: Array, square: int, path: Array) -> int:
+    """Count the positions from the root to a jump point, and write them if `path` has room."""
+    count, direction, run = 0, 0, 0
+    row, col = square // stride - 1, square % stride - 1
+    while True:
+        count += 1
+        if len(path):
+            path[len(path) - count, 0], path[len(path) - count, 1] = row, col
+        if run == 0:
+            if marks[square] & ROOT:
+                return count
+            direction, run = i64(marks[square] >> MOVE), i64(runs[square])
+            square -= run * shift(direction, stride)
+        row -= i64(DOWN_BY[direction])
+        col -= i64(RIGHT_BY[direction])
+        run -= 1
+
+
+class JumpPoints(AStar):
+    """Finds what A* finds, with far fewer steps on open ground. A step expands a jump point."""
+
+    first_slice = 1 << 10
+
+    def prepare(self) -> None:
+        super().prepare()
+        board, arrays = self.board, self.board.arrays
+        shape = self.maze.shape[0] + 2, self.maze.stride
+        goals = np.array(board.goals)
+        if "stops" in arrays:  # Runs stop at goals, and these are not the last query's.
+            _forget(arrays["stops"], shape, np.concatenate([arrays["stopping_goals"], goals]))
+        else:
+            arrays["stops"] = np.zeros(4 * _words(shape), np.int64)
+            arrays["runs"] = np.empty(len(board.marks), np.uint32)
+        arrays["stopping_goals"] = goals
+
+    def loop(self) -> tuple[Kernel[..., State], tuple[Array, Array]]:
+        expand = variant(DIAGONAL=self.diagonal, JUMPING=True, ways_out=_ways_out, run_length=_jump)
+        return expand, (self.board.arrays["stops"], self.board.arrays["runs"])
+
+    def path(self) -> Array:
+        if self.status == "no-path":
+            return NOWHERE
+        way = self.board.marks, self.maze.stride, self.board.arrays["runs"], self.here
+        path = np.empty((_unfold(*way, np.empty((0, 2), np.int32)), 2), np.int32)
+        _unfold(*way, path)
+        return path
+
+    def _visited(self) -> Array:
+        visited = super()._visited()
+        if self.status == "solved":
+            visited[tuple(self.path().T)] = True
+        return visited
+
+    def _parents(self) -> Array:
+        """A jump point's parent is the one before it, but along the path each square has one."""
+        parents = super()._parents(self.board.arrays["runs"])
+        if self.status == "solved":
+            path = self.path()
+            parents[tuple(path[1:].T)] = path[:-1]
+        return parents
