@@ -16,6 +16,9 @@ from mazekit.core.tables import resolve as _resolve
 
 if TYPE_CHECKING:
     from mazekit.core.flood import distances as distances
+    from mazekit.formats import dumps as dumps
+    from mazekit.formats import load as load
+    from mazekit.formats import loads as loads
     from mazekit.render.motion import carving as carving
     from mazekit.render.saving import save as save
     from mazekit.solvers import solve as solve
@@ -31,8 +34,10 @@ _HOMES = {
     "compare": "experiments.comparison",
     "dataset": "datasets",
     "distances": "core.flood",
+    "dumps": "formats",
     "generate": "generators",
     "load": "formats",
+    "loads": "formats",
     "predict": "gas.prediction",
     "save": "render.saving",
     "scaling": "experiments.sweep",

@@ -1,0 +1,65 @@
+"""Settling a maze's ends from what the user asked for, the file's marks and gaps in the border."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mazekit.core.ends import End, Ends
+from mazekit.core.grid import Array, Position
+from mazekit.core.maze import Maze
+
+
+class Request(NamedTuple):
+    """What the user gave besides the file."""
+
+    start: End | None = None
+    goal: Ends | None = None
+    wall: str = ""
+
+
+def with_ends(
+    maze: Maze,
+    request: Request,
+    start: Position | None = None,
+    goals: Sequence[Position] = (),
+    use_gaps: bool = True,
+) -> Maze:
+    """The maze with the user's ends, else the marked ones, else those that lone gaps suggest."""
+    marked = {start, *goals}
+    maze = maze.with_ends(
+        start if request.start is None else request.start,
+        list(goals) if request.goal is None else request.goal,
+    )
+    if not use_gaps or (maze.start and maze.goals):
+        return maze
+    free = [gap for gap in lone_gaps(maze.walls) if gap not in {maze.start, *maze.goals, *marked}]
+    if len(free) == 2 and marked == {None}:
+        return maze.with_ends(maze.start or free[0], maze.goals or free[1])
+    if len(free) == 1 and (maze.start or maze.goals):
+        return maze.with_ends(maze.start or free[0], maze.goals or free[0])
+    return maze
+
+
+def border(grid: Array) -> Array:
+    """The squares round the edge, clockwise from the top left."""
+    if min(grid.shape) == 1:
+        return grid.ravel()
+    return np.concatenate([grid[0, :-1], grid[:-1, -1], grid[-1, :0:-1], grid[:0:-1, 0]])
+
+
+def is_framed(walls: Array) -> bool:
+    """Whether each of the four sides is mostly wall."""
+    sides = walls[0], walls[-1], walls[:, 0], walls[:, -1]
+    return all(2 * np.count_nonzero(side) > len(side) for side in sides)
+
+
+def lone_gaps(walls: Array) -> list[Position]:
+    """The border's openings in reading order, if they are few and each is one square wide."""
+    ring = ~border(walls)
+    if min(walls.shape) < 3 or np.count_nonzero(ring) > 8 or (ring & np.roll(ring, 1)).any():
+        return []
+    rows, cols = walls.shape
+    gaps = {(row, int(col)) for row in (0, rows - 1) for col in np.flatnonzero(~walls[row])}
+    gaps |= {(int(row), col) for col in (0, cols - 1) for row in np.flatnonzero(~walls[:, col])}
+    return sorted(gaps)

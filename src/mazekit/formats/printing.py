@@ -1,0 +1,118 @@
+"""Writing a maze or a result with one character a square."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mazekit.core.grid import Array
+from mazekit.core.maze import Maze
+from mazekit.core.result import Result
+from mazekit.core.tables import resolve
+from mazekit.formats.table import FORMATS
+
+Thing = Maze | Result
+
+_ARROWS = np.frombuffer(b"^^^<o>vvv", np.uint8)  # by 3 × (row step + 1) + column step + 1
+
+
+class Style(NamedTuple):
+    """The characters of a text picture. Readers leave a file's own in `maze.memo["style"]`."""
+
+    wall: str = "#"
+    open: str = " "
+    start: str = "S"
+    goal: str = "E"
+    separator: str = ""
+
+
+def maze_of(thing: Thing) -> Maze:
+    """The maze itself, or the one that a result solves."""
+    return thing.maze if isinstance(thing, Result) else thing
+
+
+def text(thing: Thing, breadcrumbs: bool = False) -> bytes:
+    """In the characters, or the kind of drawing, that the maze was read in."""
+    style = maze_of(thing).memo.get("style", Style())
+    if isinstance(style, str):
+        return resolve(str(FORMATS[style].writer))(thing, breadcrumbs)  # type: ignore[no-any-return]
+    return _printed(thing, style, breadcrumbs)
+
+
+def blocks(thing: Thing, breadcrumbs: bool = False) -> bytes:
+    """`#` for walls."""
+    return _printed(thing, Style(), breadcrumbs)
+
+
+def matrix(thing: Thing, breadcrumbs: bool = False) -> bytes:
+    """0 and 1, split by spaces."""
+    return _printed(thing, Style("1", "0", separator=" "), breadcrumbs)
+
+
+def csv(thing: Thing, breadcrumbs: bool = False) -> bytes:
+    """0 and 1, split by commas."""
+    return _printed(thing, Style("1", "0", separator=","), breadcrumbs)
+
+
+def course(thing: Thing, breadcrumbs: bool = False) -> bytes:
+    """A size header, then `*` for walls."""
+    walls = maze_of(thing).walls
+    # The header places every row and column, so long as the last of each cannot be trimmed away.
+    anchored = walls[-1].any() and walls[:, -1].any()
+    style = Style("*", " " if anchored else ".", goal="F")
+    return joined(squares(thing, style, breadcrumbs), head="{} x {}\n".format(*walls.shape))
+
+
+def squares(thing: Thing, style: Style, breadcrumbs: bool = False) -> Array:
+    """Rows × cols character codes: the walls, any route, and the ends on top."""
+    maze = maze_of(thing)
+    codes = maze.walls.view(np.uint8) * np.uint8((ord(style.wall) - ord(style.open)) % 256)
+    codes += ord(style.open)
+    if isinstance(thing, Result):
+        if breadcrumbs:
+            codes[thing.visited] = ord(":" if style.open == "." else ".")
+        _draw_route(codes, thing)
+    if maze.goals:
+        codes[tuple(np.transpose(maze.goals))] = ord(style.goal)
+    if maze.start:
+        codes[maze.start] = ord(style.start)
+    return codes
+
+
+def joined(codes: Array, separator: str = "", head: str = "") -> bytes:
+    """Character codes as lines of text, under any heading."""
+    rows, cols = codes.shape
+    width = 2 * cols if separator else cols + 1
+    page = np.empty(len(head) + rows * width, np.uint8)
+    page[: len(head)] = list(head.encode())
+    lines = page[len(head) :].reshape(rows, width)
+    if separator:
+        np.add(codes, np.uint16(ord(separator) << 8), out=lines.view("<u2"))
+    else:
+        lines[:, :-1] = codes
+    lines[:, -1] = ord("\n")
+    return page.tobytes()
+
+
+def _printed(thing: Thing, style: Style, breadcrumbs: bool) -> bytes:
+    if style.open == " " and not _spaces_survive(maze_of(thing).walls):
+        style = style._replace(open=".")
+    if style.wall.isascii():
+        return joined(squares(thing, style, breadcrumbs), style.separator)
+    return _printed(thing, style._replace(wall="#"), breadcrumbs).replace(b"#", style.wall.encode())
+
+
+def _spaces_survive(walls: Array) -> bool:
+    """Whether no space can be taken for indentation, a blank line or a separator."""
+    sides = walls[0], walls[-1], walls[:, 0], walls[:, -1]
+    walled = all(2 * np.count_nonzero(side) > len(side) for side in sides)
+    unspaced = walls[0, 1::2].any() or walls[-1, 1::2].any()
+    return bool(walled and unspaced and ((sides[2] | sides[3]).all() or walls.any(axis=1).all()))
+
+
+def _draw_route(codes: Array, result: Result) -> None:
+    rows, cols = result.path.T
+    if not result.directed:
+        codes[rows, cols] = ord("o")
+        return
+    # Where an index repeats NumPy keeps the last value, which is the way the path last left.
+    codes[rows[:-1], cols[:-1]] = _ARROWS[3 * np.diff(rows) + np.diff(cols) + 4]
