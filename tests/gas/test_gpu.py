@@ -44,13 +44,18 @@ class SimulatedCuda:
         self.device_array = lambda count, dtype: np.full(count, 99_999, dtype).view(Memory)
 
     def compile(self, kernel):
-        self.function = translate(kernel.bind(cuda=self), lambda each: each, lambda each: each)
-        return self
+        function = translate(kernel.bind(cuda=self), lambda each: each, lambda each: each)
+        return SimulatedKernel(self, function)
+
+
+class SimulatedKernel:
+    def __init__(self, simulated, function):
+        self.cuda, self.function = simulated, function
 
     def __getitem__(self, configuration):
         def launch(*arguments):
-            for self.block in (2, 1, 0):
-                self.scratch = np.full(configuration[3], 255, np.uint8)
+            for self.cuda.block in (2, 1, 0):
+                self.cuda.scratch = np.full(configuration[3], 255, np.uint8)
                 self.function(*map(_as_python, arguments))
 
         return launch
@@ -59,9 +64,7 @@ class SimulatedCuda:
 def simulate(monkeypatch, shared_bytes):
     simulated = SimulatedCuda()
     monkeypatch.setattr(gpu, "open_device", lambda: cuda.Device(simulated, 2, shared_bytes))
-    monkeypatch.setattr(
-        gpu, "_compiled", lambda _, shared: simulated.compile(gpu.race_kernel(shared))
-    )
+    monkeypatch.setattr(cuda.Device, "compile", simulated.compile)
     return simulated
 
 

@@ -23,7 +23,7 @@ _helpers: dict[str, Any] = {}
 
 def compile_kernel(kernel: Kernel[..., Any], args: tuple[Any, ...]) -> Callable[..., Any]:
     """The kernel as a Numba function, ready for arguments of these types."""
-    function = _named(translate(kernel, _compile_helper, lambda stub: resolve(stub.native)))
+    function = with_digest(translate(kernel, _compile_helper, lambda stub: resolve(stub.native)))
     compiled = numba.njit(**_OPTIONS)(function)
     with suppress(RuntimeError):  # No folder is writable: compile in every process.
         compiled.enable_caching()
@@ -33,10 +33,10 @@ def compile_kernel(kernel: Kernel[..., Any], args: tuple[Any, ...]) -> Callable[
 
 
 def _compile_helper(function: FunctionType) -> Any:
-    return _helpers.setdefault(_named(function).__qualname__, _inlined(function))
+    return _helpers.setdefault(with_digest(function).__qualname__, _inlined(function))
 
 
-def _named(function: FunctionType) -> FunctionType:
+def with_digest(function: FunctionType) -> FunctionType:
     """Put a digest of all that the function depends on into its name.
 
     Numba files cached code by name and looks only at the function's own source file, so it

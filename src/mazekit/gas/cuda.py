@@ -1,9 +1,12 @@
 """Finding an NVIDIA GPU and compiling kernels for it, with numba-cuda-mlir."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from mazekit.core.errors import MazeError
 from mazekit.core.kernel import Kernel, translate, uncounted
@@ -19,17 +22,18 @@ class Device(NamedTuple):
 
     def compile(self, kernel: Kernel[..., Any]) -> Any:
         """The kernel and its helpers, as a CUDA kernel."""
-        return self.cuda.jit(for_device(kernel))
+        from mazekit.core.compiler import with_digest
 
-
-def for_device(kernel: Kernel[..., Any]) -> Any:
-    """A kernel's function with its helpers as device functions, and `cuda` in its scope."""
-    cuda, types = _library("cuda"), _library("types")
-    return translate(
-        kernel.bind(cuda=cuda),
-        cuda.jit(device=True, inline=True),
-        lambda stub: getattr(types, stub.native.partition(":")[2]),
-    )
+        cuda, types = self.cuda, _library("types")
+        function = translate(
+            kernel.bind(cuda=cuda),
+            lambda helper: cuda.jit(with_digest(helper), device=True, inline=True),
+            lambda stub: getattr(types, stub.native.partition(":")[2]),
+        )
+        try:
+            return cuda.jit(with_digest(function), cache=True)
+        except RuntimeError:  # No folder is writable.
+            return cuda.jit(function)
 
 
 @cache
@@ -37,9 +41,11 @@ def open_device() -> Device:
     """The current GPU. Raises `MazeError` if the extra, the driver or the card is missing."""
     with uncounted():
         cuda = _library("cuda")
+        # A small race cannot fill the card, and the library would say so at every launch.
+        warnings.filterwarnings("ignore", "Grid size", module="numba_cuda_mlir")
         with device_errors("no usable NVIDIA GPU and driver were found"):
             card = cuda.get_current_device()
-            cuda.synchronize()
+            cuda.to_device(np.zeros(1)).copy_to_host()  # The first transfer loads much.
             return Device(cuda, card.MULTIPROCESSOR_COUNT, card.MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
 
 

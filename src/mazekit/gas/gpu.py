@@ -4,13 +4,12 @@ The table is the CPU's. While it fits, each block keeps a 16-bit copy in shared 
 serves scattered look-ups several times faster than the cache does.
 """
 
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from mazekit.core.grid import Array
-from mazekit.core.kernel import Kernel, expect, i64, kernel, u32, u64, uncounted
+from mazekit.core.kernel import i64, kernel, u32, u64, uncounted, warm_up
 from mazekit.core.rng import stream, word
 from mazekit.gas.cuda import Device, device_errors, open_device
 from mazekit.gas.rule import TICKS_PER_WORD
@@ -25,87 +24,78 @@ _MAX_ROUND = 1 << 24
 _ROUND_STEPS = 1 << 30  # particle-steps that outweigh the cost of a launch
 _STUMBLE_COST = 3000  # in stretches through the table: a stumble holds up its whole warp
 
+_kernels: dict[tuple[Device, bool], Any] = {}
+
 
 class Swarms:
     """The particles of one or more trials on the GPU."""
 
     def __init__(self, track: Track, seeds: list[int], particles: int) -> None:
         self._device = open_device()
-        expect(float("inf"))
+        warm_up()
         self._track, self._particles = track, particles
-        self._running = np.arange(len(seeds))
         self._shared_rows = self._device.shared_bytes // (2 * PAIRS)
         self.ticks_per_slice = (1 << 33) // max(particles * len(seeds), 1 << 15)
         if not track.size:
             track.grow(self._shared_rows - 1)
         terrain, stride, squares, numbers = track.ground
         self._ground = self._send(terrain), stride, self._send(squares), self._send(numbers)
+        self._table = self._send(track.table)
         self._seeds = self._send(np.array(seeds, np.int64))
+        self._trials = np.arange(len(seeds))  # those still running
+        self._running = self._send(self._trials)
+        self._report = self._send(np.append(np.full(len(seeds), NEVER), 0))
+        self._stumbles = self._tick = 0
         with device_errors(f"the GPU has too little memory for {particles:,} particles"):
             self._at = self._device.cuda.device_array(particles * len(seeds), np.uint32)
-        self._table = self._send(track.table)
 
     def run(self, tick: int, until: int) -> dict[int, tuple[int, int]]:
         """Move every particle on. Returns the exit tick and winner of each trial that ends."""
         exits = {}
-        while tick < until and len(self._running):
-            crowd = len(self._running) * self._particles
+        while tick < until and len(self._trials):
+            crowd = len(self._trials) * self._particles
             # What is walked past the winning tick is wasted, so rounds grow with the race.
-            span = min(max(tick >> 4, _ROUND_STEPS // crowd, BLOCK), _MAX_ROUND)
+            span = min(max(tick >> 4, _ROUND_STEPS // max(crowd, 1 << 17), BLOCK), _MAX_ROUND)
             end = min(until, (tick + span) // BLOCK * BLOCK)
             with device_errors("the GPU failed"):
-                *firsts, stumbles = self._launch(tick, end, crowd).tolist()
-            for trial, first in zip(self._running.tolist(), firsts, strict=True):
-                if first != NEVER:
-                    ticks, winner = divmod(first, 1 << _PARTICLE_BITS)
+                report = self._launch(tick, end, crowd)
+            ended = report[self._trials] != NEVER
+            if ended.any():
+                for trial in self._trials[ended].tolist():
+                    ticks, winner = divmod(int(report[trial]), 1 << _PARTICLE_BITS)
                     exits[trial] = tick + ticks, winner
-            self._running = self._running[np.equal(firsts, NEVER)]
+                self._trials = self._trials[~ended]
+                self._running = self._send(self._trials) if len(self._trials) else None
+            stumbles, self._stumbles = report[-1] - self._stumbles, report[-1]
             if stumbles * _STUMBLE_COST > crowd * (end - tick) / BLOCK and self._track.grow():
                 self._table = self._send(self._track.table)
-            tick = end
+            tick = self._tick = end
         return exits
 
     def numbers(self) -> Array:
         """The number of each particle's square."""
-        return np.asarray(self._at.copy_to_host()) if self._moved else np.zeros(len(self._at), int)
-
-    _moved = False
+        return np.asarray(self._at.copy_to_host() if self._tick else np.zeros(len(self._at), int))
 
     def _launch(self, tick: int, until: int, crowd: int) -> Array:
         device = self._device
         shared = self._track.size < self._shared_rows
         warps = -(-crowd // (32 * device.processors))
-        threads = min(32 * max(warps, 8), _MAX_THREADS)
-        blocks = min(-(-crowd // threads), device.processors * (1 if shared else 2))
-        report = self._send(np.append(np.full(len(self._running), NEVER), 0))
-        trials = self._seeds, self._send(self._running), self._particles
-        launch = _compiled(device, shared)[blocks, threads, 0, 2 * len(self._table) * shared]
-        arguments = *self._ground, self._table, *trials, self._at
-        if (device, shared) not in _warm:
-            with uncounted():  # A launch of no ticks does the compiling.
-                launch(*arguments, tick, tick, report)
+        threads = min(32 * max(warps, 4), _MAX_THREADS)
+        blocks = min(-(-crowd // threads), device.processors)
+        shape = blocks, threads, 0, 2 * len(self._table) * shared
+        arrays = *self._ground, self._table, self._seeds, self._running, self._at, self._report
+        if (device, shared) not in _kernels:
+            with uncounted():  # A launch with no particles does the compiling.
+                compiled = device.compile(_race.bind(SHARED=shared))
+                compiled[shape](*arrays, 0, tick, until)
                 device.cuda.synchronize()
-            _warm.add((device, shared))
-        launch(*arguments, tick, until, report)
-        self._moved = True
-        return np.asarray(report.copy_to_host())
+            _kernels[device, shared] = compiled
+        _kernels[device, shared][shape](*arrays, self._particles, tick, until)
+        return np.asarray(self._report.copy_to_host())
 
     def _send(self, array: Array) -> Any:
         with device_errors("the GPU has too little memory for this maze"):
             return self._device.cuda.to_device(array)
-
-
-_warm: set[tuple[Device, bool]] = set()
-
-
-@cache
-def _compiled(device: Device, shared: bool) -> Any:
-    return device.compile(race_kernel(shared))
-
-
-def race_kernel(shared: bool) -> Kernel[..., None]:
-    """The kernel, reading its table from shared or from global memory."""
-    return _race.bind(SHARED=shared)
 
 
 @kernel
@@ -117,13 +107,13 @@ def _race(
     table: Array,
     seeds: Array,
     running: Array,
-    particles: int,
     at: Array,
+    report: Array,
+    particles: int,
     tick: int,
     until: int,
-    report: Array,
 ) -> None:
-    """`report` gets each running trial's earliest exit, and then the count of stumbles."""
+    """`report` gets each trial's earliest exit, and then the count of stumbles."""
     ground: Ground = (terrain, stride, squares, numbers)
     sink = len(table) // PAIRS - 1
     near = cuda.shared.array(0, np.uint16)
@@ -132,12 +122,12 @@ def _race(
             near[entry] = table[entry] // PAIRS
         cuda.syncthreads()
     for job in range(cuda.grid(1), len(running) * particles, cuda.gridsize(1)):
-        slot, particle = job // particles, job % particles
-        seed, place = seeds[running[slot]], running[slot] * particles + particle
+        trial, particle = running[job // particles], job % particles
+        seed, place = seeds[trial], trial * particles + particle
         key = stream(seed, particle)
         number = i64(at[place]) if tick else 0
         now = tick
-        while now < until and now - tick < report[slot] >> _PARTICLE_BITS:
+        while now < until and now - tick < report[trial] >> _PARTICLE_BITS:
             stop = stretch_end(now, until)
             count = (stop - now) // TICKS_PER_WORD
             row = u32(min(number, sink) if count else sink)
@@ -152,9 +142,9 @@ def _race(
             if row == sink:
                 number, exit_tick = stumble(ground, seed, particle, number, now, stop)
                 if exit_tick != NEVER:
-                    cuda.atomic.min(report, slot, (exit_tick - tick) << _PARTICLE_BITS | particle)
+                    cuda.atomic.min(report, trial, (exit_tick - tick) << _PARTICLE_BITS | particle)
                     break
-                cuda.atomic.add(report, len(running), min(count, 1))
+                cuda.atomic.add(report, len(seeds), min(count, 1))
             else:
                 number = i64(row)
             now = stop
