@@ -147,12 +147,13 @@ def _screen_look(picture: Picture) -> Any:
 def _painter(maze: Maze, theme: str, lines: int) -> Callable[[Any], list[str]] | None:
     """What turns a scene into the largest picture that fits the terminal, if any does."""
     from mazekit.render import terminal
+    from mazekit.render.palette import THEMES
 
-    colour = not os.environ.get("NO_COLOR")
+    inks = None if os.environ.get("NO_COLOR") else THEMES[theme]
     exact = os.environ.get("COLORTERM") in ("truecolor", "24bit")
     screen = shutil.get_terminal_size()
     for wide, room in ((True, min(lines, screen.lines - 1)), (False, lines)):
-        height, width = terminal.size(maze.shape, wide, colour)
+        height, width = terminal.size(maze.shape, wide, bool(inks))
         if height <= room and width <= screen.columns:
-            return lambda scene: terminal.draw(scene, wide, theme if colour else None, exact)
+            return lambda scene: terminal.draw(scene, wide, inks, exact)
     return None

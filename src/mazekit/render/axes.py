@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 
 from mazekit.core.grid import Array
 from mazekit.render import shapes
-from mazekit.render.palette import FLOOR, GOAL, PATH, START, WALL, colours, hex_colours
+from mazekit.render.palette import FLOOR, GOAL, PATH, START, WALL, Theme, colours, hex_colours
 from mazekit.render.scene import Scene
 
 
@@ -27,7 +27,7 @@ class _Stroke(Line2D):
         super().draw(renderer)
 
 
-def draw(ax: Axes, scene: Scene, thin: bool, theme: str, wall_lines: bool = True) -> None:
+def draw(ax: Axes, scene: Scene, thin: bool, theme: Theme, wall_lines: bool = True) -> None:
     """Add a scene's ground, walls and path. Without `wall_lines` the walls are an image."""
     sizes, inks = shapes.SIZES[thin], hex_colours(theme)
     tiles, side, edge = (
@@ -46,7 +46,7 @@ def draw(ax: Axes, scene: Scene, thin: bool, theme: str, wall_lines: bool = True
     ax.add_line(_Stroke(turns, sizes.path, 0.4, color=inks[PATH], solid_capstyle="round"))
 
 
-def mark(ax: Axes, places: Any, ink: int, thin: bool, theme: str) -> None:
+def mark(ax: Axes, places: Any, ink: int, thin: bool, theme: Theme) -> None:
     """Add the START's disc or the GOAL's squares."""
     marker, across = {START: ("o", 2), GOAL: ("s", 1.8)}[ink]
     style = {"marker": marker, "linestyle": "", "color": hex_colours(theme)[ink], "clip_on": False}

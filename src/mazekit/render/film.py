@@ -29,11 +29,15 @@ def write_gif(subject: Subject, target: Path, look: Look) -> None:
     delays = np.diff(np.linspace(0, look.duration * 100, count + 1).round()).astype(int) * 10
     before = np.full((canvas.height, canvas.width), CLEAR, np.uint8)
     with target.open("wb") as file:
-        file.writelines(GifImagePlugin.getheader(as_image(before, look.theme), info={"loop": 0})[0])
+        file.writelines(
+            GifImagePlugin.getheader(as_image(before, canvas.theme), info={"loop": 0})[0]
+        )
         for frame, delay in zip(frames, delays.tolist(), strict=True):
             corner, patch = _changes(before, frame)
             options = {"duration": delay, "transparency": CLEAR, "disposal": _KEEP}
-            file.writelines(GifImagePlugin.getdata(as_image(patch, look.theme), corner, **options))
+            file.writelines(
+                GifImagePlugin.getdata(as_image(patch, canvas.theme), corner, **options)
+            )
             before = frame
         file.write(b";")
 
@@ -60,7 +64,7 @@ def write_mp4(subject: Subject, target: Path, look: Look) -> None:
         encoder.send(None)
         for frame in frames:
             pixels = np.pad(frame, even, constant_values=FLOOR)
-            encoder.send(as_image(pixels, look.theme).convert("RGBA").tobytes())
+            encoder.send(as_image(pixels, canvas.theme).convert("RGBA").tobytes())
 
 
 def _shoot(subject: Subject, look: Look, fps: int) -> tuple[Canvas, int, Iterator[Array]]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from mazekit.core.errors import MazeError, brief, one_of, real, whole
 from mazekit.core.maze import Maze
-from mazekit.render.palette import THEMES
+from mazekit.render.palette import THEMES, Theme
 
 STYLES = ("thin", "blocks", "original")
 LAYERS = ("path", "visited", "distance", "counts", "none")
@@ -43,6 +43,13 @@ class Look(NamedTuple):
         if self.style == "thin" and self.scale == 1:
             raise MazeError("thin walls need a scale of at least 2")
         return self.style == "thin"
+
+    def inks(self, maze: Maze, film: bool = False) -> Theme:
+        """The theme for this maze. Dark walls on white stay dark unless they would muddy a tint."""
+        tinted = film or bool({"visited", "distance", "counts"} & set(self.layers or ()))
+        soft = self.theme == "dark" or (tinted and max(maze.shape) > _THIN_SIDE)
+        theme = THEMES[self.theme]
+        return theme.softened() if soft and not self.thin(maze) else theme
 
 
 def choose(options: dict[str, Any]) -> Look:

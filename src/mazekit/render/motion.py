@@ -183,6 +183,7 @@ class _Density:
         self._low = self._high = np.array(maze.start)  # corners of the box that it has reached
         self._crowding = np.zeros(maze.shape, np.float32)
         self._reached = np.zeros(maze.shape, bool)
+        self._steps = 0
 
     def __call__(self, search: Search, walkers: Array, final: bool = False) -> Array:
         squares = bare(self._maze)
@@ -195,19 +196,20 @@ class _Density:
         places = np.ravel_multi_index(tuple((walkers - self._low).T), floor.shape)
         counts = np.bincount(places, minlength=floor.size).reshape(floor.shape)
         # Averaging over neighbours and recent scenes steadies what would otherwise flicker.
-        now = _smoothed(counts.astype(np.float32), floor)
-        reached |= now > 0
-        crowding += (now - crowding) * 0.35
+        # The spread is no more than a particle wanders unseen between two scenes.
+        spread, self._steps = min((search.steps - self._steps) // 8, 3), search.steps
+        crowding += (_smoothed(counts.astype(np.float32), floor, spread) - crowding) * 0.35
+        reached |= crowding > 0
         share = np.sqrt(crowding / crowding.max())
         tints = heat(np.round(share * _DENSITY_LEVELS) / _DENSITY_LEVELS)
         np.copyto(squares[box], tints, where=reached)
         return squares
 
 
-def _smoothed(counts: Array, floor: Array) -> Array:
+def _smoothed(counts: Array, floor: Array, rounds: int) -> Array:
     """Counts after a little diffusion among the open squares, which never crosses a wall."""
     ways = [(counts, floor[1:] & floor[:-1]), (counts.T, (floor[:, 1:] & floor[:, :-1]).T)]
-    for view, joined in ways * 3:
+    for view, joined in ways * rounds:
         flow = (view[1:] - view[:-1]) * joined / 3
         view[:-1] += flow
         view[1:] -= flow

@@ -11,7 +11,7 @@ from mazekit.core.tables import check_options
 from mazekit.render import png, shapes
 from mazekit.render.look import Look, choose
 from mazekit.render.motion import summary
-from mazekit.render.palette import GOAL, START, THEMES
+from mazekit.render.palette import GOAL, START
 from mazekit.render.raster import Canvas
 from mazekit.render.scene import maze_of, still
 
@@ -41,16 +41,16 @@ def plot(thing: Maze | Result, ax: Any = None, **options: Any) -> Any:
     if look.style == "original":
         raise MazeError("the style original is for png, not a plot")
     shapes.check_vector_size(maze.walls.size)
-    thin, scene = look.thin(maze), still(thing, look.layers)
+    thin, theme, scene = look.thin(maze), look.inks(maze), still(thing, look.layers)
     if ax is None:
         from matplotlib import pyplot
 
         ax = pyplot.subplots(figsize=(6, 6), layout="constrained")[1]
-    axes.draw(ax, scene, thin, look.theme, wall_lines=thin)
-    axes.mark(ax, maze.goals, GOAL, thin, look.theme)
-    axes.mark(ax, [maze.start], START, thin, look.theme)
+    axes.draw(ax, scene, thin, theme, wall_lines=thin)
+    axes.mark(ax, maze.goals, GOAL, thin, theme)
+    axes.mark(ax, [maze.start], START, thin, theme)
     axes.frame(ax, maze.shape, 0.5)
-    ax.set(xticks=[], yticks=[], facecolor=THEMES[look.theme].floor)
+    ax.set(xticks=[], yticks=[], facecolor=theme.floor)
     ax.spines[:].set_visible(not thin)
     if look.title:
         ax.set_title(look.title, parse_math=False)

@@ -32,6 +32,11 @@ class Theme(NamedTuple):
     walker: str
     text: str
     heat: tuple[str, ...]
+    soft_wall: str  #: for where walls cover so much that they would drown the rest
+
+    def softened(self) -> "Theme":
+        """The same with quieter walls."""
+        return self._replace(wall=self.soft_wall)
 
 
 THEMES = {
@@ -45,26 +50,27 @@ THEMES = {
         walker="#6B1E5E",
         text="#434B5E",
         heat=("#FDEBC0", "#FDD18A", "#FBAD72", "#F3867B", "#DA6F9E", "#B46FC0"),
+        soft_wall="#B8BDCA",
     ),
     "dark": Theme(
         floor="#0E1320",
-        wall="#7482A1",
+        wall="#909DBE",
         start="#1FD1A0",
-        goal="#FF7433",
-        path="#FFD84D",
-        visited="#1B2550",
-        walker="#E4F8FF",
+        goal="#FF8A3D",
+        path="#FFE066",
+        visited="#2A1D57",
+        walker="#FFF1C9",
         text="#C3CBDD",
-        heat=("#1B2550", "#2A3585", "#2450B0", "#1276C4", "#129FCB", "#45C6D6"),
+        heat=("#2A1D57", "#431C78", "#671C86", "#8F2083", "#B52875", "#D63660"),
+        soft_wall="#4E5A79",
     ),
 }
 
 
 @cache
-def colours(theme: str) -> Array:
+def colours(theme: Theme) -> Array:
     """The theme's table of RGB bytes: the named colours, the heat ramp, then edge blends."""
-    *named, heat = THEMES[theme]
-    marks, stops = _rgb(named), _rgb(heat)
+    marks, stops = _rgb(theme[:HEAT]), _rgb(theme.heat)
     along = np.linspace(0, len(stops) - 1, HEAT_LEVELS)
     ramp = np.stack([np.interp(along, range(len(stops)), channel) for channel in stops.T], axis=1)
     inks = (START, GOAL, PATH, WALKER, TEXT)
@@ -74,13 +80,13 @@ def colours(theme: str) -> Array:
     return np.concatenate([marks, ramp, *edges]).round().astype(np.uint8)
 
 
-def hex_colours(theme: str) -> list[str]:
+def hex_colours(theme: Theme) -> list[str]:
     """`colours` as #rrggbb."""
     return ["#" + colour.tobytes().hex() for colour in colours(theme)]
 
 
 @cache
-def blends(theme: str, ink: int) -> Array:
+def blends(theme: Theme, ink: int) -> Array:
     """`[shade, under]`: the index nearest to `shade / SHADES` of the ink over another colour.
 
     No blend is ever WALL, so that the walls can be read back from a picture.
@@ -100,5 +106,5 @@ def heat(share: Array) -> Array:
     return indices
 
 
-def _rgb(names: "list[str] | tuple[str, ...]") -> Array:
+def _rgb(names: tuple[str, ...]) -> Array:
     return np.array([list(bytes.fromhex(name[1:])) for name in names], float)

@@ -90,8 +90,8 @@ class _Sheet:
             self._draw(ax, panel)
 
     def _draw(self, ax: Axes, panel: _Panel) -> None:
-        maze, theme = maze_of(panel.thing), self.look.theme
-        thin = self.look.thin(maze)
+        maze = maze_of(panel.thing)
+        thin, theme = self.look.thin(maze), self.look.inks(maze)
         scene, remark = _scene(panel, self.look)
         ends = [end for end in (maze.start, *maze.goals) if end]
         doors = {end: door for end in ends if (door := _door(maze, end))}
@@ -111,7 +111,7 @@ class _Sheet:
                 ha="right",
                 va="bottom",
                 size=10,
-                color=THEMES[theme].text,
+                color=theme.text,
             )
 
 

@@ -23,7 +23,7 @@ def write(thing: Maze | Result, target: Path | IO[bytes], look: Look) -> None:
     maze = maze_of(thing)
     canvas = Canvas(maze, look)
     pixels = canvas.draw(still(thing, look.layers))
-    image = as_image(pixels, look.theme, max(int(pixels.max()), WALL) + 1)
+    image = as_image(pixels, canvas.theme, max(int(pixels.max()), WALL) + 1)
     # One pixel a square is close to noise, which harder compression only takes longer over.
     effort = 1 if canvas.scale < 3 else 4
     image.save(target, "PNG", pnginfo=_layout(maze, canvas), compress_level=effort)
@@ -35,7 +35,7 @@ def _layout(maze: Maze, canvas: Canvas) -> PngInfo:
         "shape": maze.shape,
         "origin": canvas.origin.tolist(),
         "scale": canvas.scale,
-        "wall": colours(canvas.look.theme)[WALL].tolist(),
+        "wall": colours(canvas.theme)[WALL].tolist(),
         "start": maze.start,
         "goals": maze.goals,
     }

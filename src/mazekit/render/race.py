@@ -53,7 +53,9 @@ def write(things: list[Maze | Result], target: Path, look: Look) -> None:
         "lines": "".join(svg.wall_data(maze.walls)) if thin else None,
         "sizes": shapes.SIZES[thin]._asdict(),
         "spots": shapes.dots(np.zeros((_DOTS, 2)), shapes.SIZES[thin])[0].round(2).tolist(),
-        "themes": {theme: hex_colours(theme) for theme in THEMES},
+        "themes": {
+            name: hex_colours(look._replace(theme=name).inks(maze, True)) for name in THEMES
+        },
         "duration": look.duration,
         "timeline": timeline,
         "lanes": [_lane(*entrant, timeline) for entrant in zip(results, labels, strict=True)],

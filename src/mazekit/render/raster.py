@@ -32,12 +32,12 @@ class Canvas:
 
     def __init__(self, maze: Maze, look: Look, film: bool = False) -> None:
         self.look, self.film = look, film
-        self.thin = look.thin(maze)
+        self.thin, self.theme = look.thin(maze), look.inks(maze, film)
         self.sizes = SIZES[self.thin]
         self.scale = scale = look.scale or max(_fitting_scale(maze, film), 1 + self.thin)
         self.wall = max(round(self.sizes.wall * scale), 1)
         self.extent = [(side - 1) * scale + self.wall for side in maze.shape]
-        self.letter = max(round(min(self.extent[1], 3 * self.extent[0], 4000) / 42), 12)
+        self.letter = max(round(min(self.extent[1], 3 * self.extent[0], 4000) / 38), 12)
         self.margin = max(scale, self.letter) if self.thin or film or look.title else 0
         self.top = self.margin + (2 * self.letter if look.title else 0)
         self.height = self.top + self.extent[0] + self.margin + (3 * self.letter // 2) * film
@@ -57,8 +57,8 @@ class Canvas:
         """The scene's pixels."""
         pixels = self._enlarge(scene.squares)
         self._draw_path(pixels, scene.path)
-        self._draw_ends(pixels, scene.maze)
         self._draw_walkers(pixels, scene.walkers)
+        self._draw_ends(pixels, scene.maze)
         if self.look.title:
             self._write(pixels, self.look.title, self.top - 2 * self.letter, 1.25)
         if scene.caption:
@@ -117,7 +117,7 @@ class Canvas:
                 spots = rows * self.width + (centres[:, 1:] + across).clip(0, self.width - 1)
                 under = flat[spots]
                 solid = shade == SHADES
-                inked = ink if solid else palette.blends(self.look.theme, ink)[shade][under]
+                inked = ink if solid else palette.blends(self.theme, ink)[shade][under]
                 flat[spots] = inked if solid and self.film else np.where(under == WALL, WALL, inked)
 
     def _write(self, pixels: Array, text: str, top: int, size: float) -> None:
@@ -128,10 +128,10 @@ class Canvas:
         mask = Image.new("L", band.shape[::-1])
         ImageDraw.Draw(mask).text((0, 0), text, 255, _font(max(min(height, fitting), 8)))
         shades = (np.asarray(mask).astype(np.uint16) * SHADES + 127) // 255
-        band[:] = palette.blends(self.look.theme, TEXT)[shades, FLOOR]
+        band[:] = palette.blends(self.theme, TEXT)[shades, FLOOR]
 
 
-def as_image(pixels: Array, theme: str, colours: int = 256) -> Image.Image:
+def as_image(pixels: Array, theme: palette.Theme, colours: int = 256) -> Image.Image:
     """A Pillow image that shares the pixels, with the first `colours` of the theme's table."""
     image = Image.frombuffer(
         "P", pixels.shape[::-1], np.ascontiguousarray(pixels), "raw", "P", 0, 1

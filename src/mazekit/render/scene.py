@@ -69,8 +69,8 @@ def tint_visited(squares: Array, visited: Array) -> None:
 
 
 def tint_counts(squares: Array, counts: Array, most: int) -> None:
-    """Colour each square that has a count, on a logarithmic scale up to `most`."""
-    _tint(squares, counts, 1, lambda count: np.log(count) / np.log(max(most, 2)))
+    """Colour each square that has a count, by its square root, up to `most`."""
+    _tint(squares, counts, 1, lambda count: np.sqrt((count - 1) / max(most - 1, 1)))
 
 
 def _tint_distance(squares: Array, maze: Maze) -> None:

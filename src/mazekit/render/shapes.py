@@ -21,7 +21,7 @@ class Sizes(NamedTuple):
     room: float  #: how far a particle may be drawn from its square's centre
 
 
-SIZES = {True: Sizes(0.28, 0.6, 0.62, 0.62), False: Sizes(1.0, 0.5, 0.46, 0.32)}  #: by thinness
+SIZES = {True: Sizes(0.28, 0.6, 0.62, 0.62), False: Sizes(1.0, 0.5, 0.5, 0.32)}  #: by thinness
 
 
 def dots(walkers: Array, sizes: Sizes) -> tuple[Array, float]:

@@ -21,7 +21,7 @@ def write(thing: Maze | Result, target: Path, look: Look) -> None:
     """Draw a maze or a result."""
     maze = maze_of(thing)
     shapes.check_vector_size(maze.walls.size)
-    thin, colours = look.thin(maze), hex_colours(look.theme)
+    thin, colours = look.thin(maze), hex_colours(look.inks(maze))
     scene = still(thing, look.layers)
     with target.open("w", encoding="utf-8") as file:
         file.write(_opening(maze, look, thin, colours))

@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from mazekit.core.grid import Array, Shape
-from mazekit.render.palette import FLOOR, GOAL, HEAT, PATH, START, WALKER, colours
+from mazekit.render.palette import FLOOR, GOAL, HEAT, PATH, START, WALKER, Theme, colours
 from mazekit.render.scene import Scene
 
 _GLYPHS = " █SEo·*" + " " * (HEAT - 7) + "".join(each * 32 for each in "·:+*")  # by palette index
@@ -20,7 +20,7 @@ def size(shape: Shape, wide: bool, colour: bool) -> Shape:
     return (rows, 2 * cols) if wide else ((rows + 1) // 2 if colour else rows, cols)
 
 
-def draw(scene: Scene, wide: bool, theme: str | None, true_colour: bool = False) -> list[str]:
+def draw(scene: Scene, wide: bool, theme: Theme | None, true_colour: bool = False) -> list[str]:
     """A square is two characters if `wide`. Otherwise it is half of one, or one without a theme."""
     squares = _flatten(scene)
     if theme is None:
@@ -66,7 +66,7 @@ def _half_line(upper: list[int], lower: list[int | None], codes: list[str]) -> s
 
 
 @cache
-def _codes(theme: str, true_colour: bool) -> list[str]:
+def _codes(theme: Theme, true_colour: bool) -> list[str]:
     """How an escape sequence names each palette colour: exactly, or the nearest of xterm's 256."""
     table = colours(theme)
     if true_colour:

@@ -80,10 +80,10 @@ class Painter {
     const route = new Path2D();
     for (const square of tape.path) route.lineTo(square % cols, Math.floor(square / cols));
     this.stroke(route, PATH, Math.max(race.sizes.path, this.pixel), "round");
-    const end = Math.max(race.sizes.end, 3 * this.pixel);
+    const end = Math.max(race.sizes.end, 4 * this.pixel);
+    this.walkers(tape, end);
     for (const goal of race.goals) this.mark(goal, GOAL, end, 1 / 3);
     this.mark(race.start, START, end, 1);
-    this.walkers(tape, end);
   }
 
   ground(squares) {
@@ -217,11 +217,12 @@ function applyTheme(theme) {
 
 /** Choose the number of columns that makes the mazes largest. A small window scrolls. */
 function arrange() {
-  const [BESIDE, AROUND, GAP, LEAST] = [26, 104, 16, 230]; // a card's pixels, as race.css has them
+  const [BESIDE, AROUND, GAP, LEAST] = [26, 105, 16, 230]; // a card's pixels, as race.css has them
   const main = byId("lanes");
   const aspect = Painter.width / Painter.height;
   let best = { width: 0 };
-  for (let across = 1; across <= lanes.length; across++) {
+  for (let down = lanes.length; down >= 1; down--) {
+    const across = Math.ceil(lanes.length / down);
     const wide = (main.offsetWidth + GAP) / across - GAP - BESIDE;
     const tall = (main.offsetHeight + GAP) / Math.ceil(lanes.length / across) - GAP - AROUND;
     const width = Math.floor(Math.min(wide, Math.max(tall, Math.min(LEAST, LEAST / aspect)) * aspect));
