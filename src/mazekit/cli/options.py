@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import mazekit
+from mazekit.cli.console import notice
 from mazekit.core.ends import End
 from mazekit.core.errors import MazeError, brief
 from mazekit.core.maze import Maze
@@ -59,10 +60,13 @@ def read_maze(
     file: str, start: str | None, goal: list[str] | None, wall: str | None, format: str | None
 ) -> Maze:
     """The maze that a command's FILE, --start, --goal, --wall and --format describe."""
-    return mazekit.load(
+    maze = mazekit.load(
         sys.stdin.buffer if file == "-" else Path(file),
         start=None if start is None else parse_end(start),
         goal=[parse_end(each) for each in goal] if goal else None,
         wall=wall,
         format=format,
     )
+    if note := maze.memo.get("note"):
+        notice(note)
+    return maze

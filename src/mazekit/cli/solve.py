@@ -22,7 +22,12 @@ from mazekit.solvers.table import SOLVERS
 def command(
     file: options.File,
     solver: Annotated[
-        str, Option(metavar="NAME", help=f"One of: {', '.join(SOLVERS)}.")
+        str,
+        Option(
+            metavar="NAME",
+            help=f"One of: {', '.join(SOLVERS)}.",
+            autocompletion=lambda: list(SOLVERS),
+        ),
     ] = "shortest",
     start: options.Start = None,
     goal: options.Goal = None,
@@ -80,7 +85,7 @@ def command(
             show.deliver(result, output, picture, breadcrumbs=breadcrumbs)
     finally:  # A long run's answer is still printed when its picture cannot be made.
         if json:
-            print_json(result.to_dict() | options.given(cells=cells))
+            print_json(result.to_dict() | options.given(length_in_cells=cells))
         else:
             print(summary(result, cells))
     if path and not json:

@@ -9,6 +9,7 @@ a kernel keeps to these rules:
   Uncompiled they arrive as memoryviews, whose elements are Python's own numbers.
 - Arithmetic that should wrap says so with `u64`, `i64` or `u32`. `a[u64(i)]` also spares
   compiled code the test for a negative index.
+- No variable is `u64` on one branch and signed on another: Numba would make it a float.
 - It calls only `@helper` and `@kernel` functions, by a bare global name.
 
 MAZEKIT_COMPILE=always or never overrides the choice.

@@ -1,0 +1,94 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import mazekit as mk
+from mazekit.core.files import replacing
+from mazekit.core.kernel import helper, i64, kernel
+from mazekit.core.rng import GOLDEN, below, word
+from mazekit.core.threads import share_out
+
+FACTOR = 1
+
+
+@kernel
+def draw(key, count, out):
+    for counter in range(len(out)):
+        bits = word(key, counter)
+        out[counter] = below(bits, count) if count else i64(bits >> 1)
+
+
+@helper
+def scaled(value):
+    return value * FACTOR
+
+
+@kernel
+def scale(value):
+    return scaled(value)
+
+
+def test_words_are_splitmix64(either_way):
+    published = [0xE220A8397B1DCDAF, 0x6E789E6AA1B965F4, 0x06C45D188009454F]  # for the seed 0
+    out = np.empty(3, np.int64)
+    draw(GOLDEN - 2**64, 0, out)
+    assert out.tolist() == [each >> 1 for each in published]
+
+
+@pytest.mark.parametrize("count", [1, 3, 2**32])
+def test_below_is_the_high_half_of_the_product(either_way, count):
+    out = np.empty(200, np.int64)
+    draw(-5, count, out)
+    assert out.tolist() == [word(-5, counter) * count >> 64 for counter in range(200)]
+
+
+def test_bound_names_reach_callees(either_way):
+    assert [scale(5), scale.bind(FACTOR=3)(5), scale.bind(FACTOR=4)(5)] == [5, 15, 20]
+
+
+def test_the_cache_sees_an_edit_to_a_callee_in_another_file(tmp_path):
+    (tmp_path / "caller.py").write_text(
+        "from mazekit.core.kernel import kernel\nfrom callee import answer\n"
+        "@kernel\ndef ask():\n    return answer()\nprint(ask())\n"
+    )
+    for value in ("1", "22"):
+        (tmp_path / "callee.py").write_text(
+            f"from mazekit.core.kernel import helper\n@helper\ndef answer():\n    return {value}\n"
+        )
+        always = os.environ | {"MAZEKIT_COMPILE": "always"}
+        printed = subprocess.check_output([sys.executable, tmp_path / "caller.py"], env=always)
+        assert printed.decode().strip() == value
+
+
+def test_share_out_runs_each_task_once_and_passes_errors_on():
+    done = []
+    share_out(done.append, 100, 4)
+    assert sorted(done) == list(range(100))
+    with pytest.raises(ZeroDivisionError):
+        share_out(lambda number: 1 / (number - 50), 100, 4)
+
+
+@pytest.mark.parametrize(
+    ("failure", "seen"),
+    [(KeyboardInterrupt, KeyboardInterrupt), (OSError(28, "full"), mk.MazeError)],
+)
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, failure, seen):
+    target = tmp_path / "maze.txt"
+    target.write_text("old")
+    with pytest.raises(seen), replacing(target) as draft:
+        draft.write_text("half")
+        raise failure
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_write_keeps_links_and_permissions(tmp_path):
+    target, link = tmp_path / "maze.txt", tmp_path / "link.txt"
+    target.touch(0o600)
+    link.symlink_to(target)
+    with replacing(link) as draft:
+        draft.write_text("new")
+    assert (link.is_symlink(), target.read_text()) == (True, "new")
+    assert target.stat().st_mode & 0o777 == 0o600
