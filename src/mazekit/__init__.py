@@ -16,12 +16,15 @@ from mazekit.core.tables import resolve as _resolve
 
 if TYPE_CHECKING:
     from mazekit.core.flood import distances as distances
+    from mazekit.experiments.scenario import scenario as scenario
     from mazekit.formats import dumps as dumps
     from mazekit.formats import load as load
     from mazekit.formats import loads as loads
+    from mazekit.generators import generate as generate
     from mazekit.render.motion import carving as carving
     from mazekit.render.saving import save as save
     from mazekit.solvers import solve as solve
+    from mazekit.solvers.analysis import analyze as analyze
     from mazekit.solvers.costs import Costs as Costs
 
 __version__ = "0.1.0"
@@ -41,6 +44,7 @@ _HOMES = {
     "predict": "gas.prediction",
     "save": "render.saving",
     "scaling": "experiments.sweep",
+    "scenario": "experiments.scenario",
     "solve": "solvers",
 }
 

@@ -22,12 +22,13 @@ class Maze(Drawable):
     ((2, 2), (0, 0), ((1, 1),))
     """
 
-    __slots__ = ("goals", "grid", "memo", "shape", "start", "stride", "walls")
+    __slots__ = ("goals", "grid", "memo", "seed", "shape", "start", "stride", "walls")
 
     walls: Array  #: read-only bool, rows × cols
     shape: Shape
     start: Position | None
     goals: tuple[Position, ...]
+    seed: int | None  #: what `generate` made it from; None for any other maze
     grid: Array  #: internal: the padded grid, read-only
     stride: int  #: internal: the padded grid's width
     memo: dict[Any, Any]  #: internal: what solvers derive from the walls, shared by `with_ends`
@@ -42,11 +43,17 @@ class Maze(Drawable):
 
     @classmethod
     def from_grid(
-        cls, grid: Array, shape: Shape, start: End | None = None, goal: Ends | None = None
+        cls,
+        grid: Array,
+        shape: Shape,
+        start: End | None = None,
+        goal: Ends | None = None,
+        seed: int | None = None,
     ) -> "Maze":
         """Internal: take over a padded grid of 0 and 1 without copying it."""
         maze = cls.__new__(cls)
         maze._fill(grid, shape, start, goal)
+        maze.__setstate__({"seed": seed})
         return maze
 
     def _fill(self, grid: Array, shape: Shape, start: End | None, goal: Ends | None) -> None:
@@ -58,6 +65,7 @@ class Maze(Drawable):
         put(self, "stride", shape[1] + 2)
         put(self, "walls", unpadded(grid.view(bool), shape))
         put(self, "memo", {})
+        put(self, "seed", None)
         put(self, "start", None)
         put(self, "goals", ())
         self._set_ends(start, goal)
@@ -110,7 +118,10 @@ class Maze(Drawable):
         return self.shape, self.start, frozenset(self.goals)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Maze, (self.walls, self.start, self.goals)
+        return Maze, (self.walls, self.start, self.goals), {"seed": self.seed}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        object.__setattr__(self, "seed", state["seed"])
 
     def __repr__(self) -> str:
         rows, cols = self.shape

@@ -1,0 +1,48 @@
+"""Aldous-Broder: walk at random, and keep the passage by which each cell is first entered."""
+
+from mazekit.core.errors import MazeError
+from mazekit.core.grid import offset
+from mazekit.core.kernel import helper, i64, u64
+from mazekit.core.rng import word
+from mazekit.generators.site import COUNT, FRESH, HERE, OPEN, SIZE, STEP, Plan, Site, plant, tunnel
+
+# A walk needs the square of a maze's length to cross it.
+LONGEST_SIDE = 2**15
+
+
+def configure(plan: Plan, options: dict[str, float]) -> tuple[Plan, int]:
+    """One pass for each piece."""
+    return short_enough(plan), len(plan.pieces)
+
+
+def short_enough(plan: Plan) -> Plan:
+    """Refuse a maze that a random walk would take hours to cross."""
+    if max(plan.rows, plan.cols) > LONGEST_SIDE:
+        raise MazeError(f"wilson and aldous-broder take at most {LONGEST_SIDE:,} cells a side")
+    return plan
+
+
+@helper
+def heading(key: int, step: int) -> int:
+    """A walk's direction at a step."""
+    return i64(word(key, step) >> 62)
+
+
+@helper
+def carve(site: Site, key: int, part: int, until: int) -> bool:
+    grid, state, stride = site.grid, site.state, site.plan.stride
+    step, here, left = state[STEP], state[HERE], state[COUNT]
+    if step == 0:
+        here, left = plant(site, key, part), site.plan.pieces[part, SIZE] - 1
+    while step < until and left:
+        direction = heading(key, step)
+        step += 1
+        there = here + 2 * offset(direction, stride)
+        square = grid[u64(there)]
+        if square == OPEN:
+            here = there
+        elif square == FRESH:
+            here = tunnel(grid, stride, here, direction)
+            left -= 1
+    state[STEP], state[HERE], state[COUNT] = step, here, left
+    return bool(left == 0)

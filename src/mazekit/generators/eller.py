@@ -1,0 +1,43 @@
+"""Eller's algorithm: one row at a time, knowing only which of its cells are already connected.
+
+Neighbours in different sets join with probability `bias`, and each set goes on downwards at least
+once. A set is a ring of columns in order. Passages cannot cross, so two neighbours are in one
+set exactly when one follows the other in its ring, and no search is needed.
+"""
+
+from mazekit.core.grid import Array
+from mazekit.core.kernel import helper, i64, u64
+from mazekit.core.rng import word
+from mazekit.generators.site import OPEN, ROW, Site, next_run, square_of, toss
+
+
+@helper
+def carve(site: Site, key: int, part: int, until: int) -> bool:
+    grid, plan = site.grid, site.plan
+    after, before = site.work, site.work[plan.cols + 1 :]
+    row, first, last = next_run(site.state, plan.cols, until)
+    final = row == plan.rows - 1
+    for col in range(first, last):
+        here = square_of(plan, row, col)
+        grid[u64(here)] = OPEN
+        if row == 0:
+            if col == 0:
+                _link(after, before, 0, 0)
+            _link(after, before, col + 1, col + 1)
+        apart = col + 1 < plan.cols and after[u64(col)] != col + 1
+        if apart and (final or toss(word(key, here), plan.chance)):
+            grid[u64(here + 1)] = OPEN
+            _link(after, before, i64(before[u64(col + 1)]), i64(after[u64(col)]))
+            _link(after, before, col, col + 1)
+        if final or (after[u64(col)] != col and word(key, here) & u64(1)):
+            _link(after, before, i64(before[u64(col)]), i64(after[u64(col)]))
+            _link(after, before, col, col)
+        else:
+            grid[u64(here + plan.stride)] = OPEN
+    return bool(site.state[ROW] == plan.rows)
+
+
+@helper
+def _link(after: Array, before: Array, one: int, other: int) -> None:
+    after[u64(one)] = other
+    before[u64(other)] = one

@@ -1,0 +1,74 @@
+"""The growing tree: tunnel from an active cell, and retire it when it has no fresh neighbour.
+
+The cell is the newest with probability `bias`, and otherwise any. So 1 is the backtracker, and
+0 is what some call simplified Prim.
+"""
+
+from mazekit.core.grid import Array
+from mazekit.core.kernel import helper, i64, u64
+from mazekit.core.rng import below, word
+from mazekit.generators.site import (
+    COUNT,
+    FRESH,
+    SPARE,
+    STEP,
+    Site,
+    pick,
+    plant,
+    toss,
+    tunnel,
+    ways_to,
+)
+
+_RETIRED = 0
+
+
+@helper
+def carve(site: Site, key: int, part: int, until: int) -> bool:
+    grid, active, state, plan = site.grid, site.work, site.state, site.plan
+    step, count, gaps = state[STEP], state[COUNT], state[SPARE]
+    if step == 0:
+        count = len(plan.pieces)
+        for piece in range(count):
+            active[piece] = plant(site, key, piece)
+    while step < until and count:
+        bits = word(key, step)
+        step += 1
+        place = count - 1
+        if not toss(bits, plan.chance):
+            place = _any_active(active, count, i64(bits))
+        here = i64(active[u64(place)])
+        ways = ways_to(FRESH, grid, plan.stride, here, 2)
+        if ways:
+            active[u64(count)] = tunnel(grid, plan.stride, here, pick(ways, bits))
+            count += 1
+            continue
+        # Retiring leaves a gap: moving another cell here would lose the order of age.
+        active[u64(place)] = _RETIRED
+        gaps += 1
+        while count and active[u64(count - 1)] == _RETIRED:
+            count, gaps = count - 1, gaps - 1
+        if 8 * gaps > count:
+            count, gaps = _close_gaps(active, count), 0
+    state[STEP], state[COUNT], state[SPARE] = step, count, gaps
+    return bool(count == 0)
+
+
+@helper
+def _any_active(active: Array, count: int, key: int) -> int:
+    draws = 0
+    while True:
+        draws += 1
+        place = below(word(key, draws), count)
+        if active[u64(place)] != _RETIRED:
+            return place
+
+
+@helper
+def _close_gaps(active: Array, count: int) -> int:
+    kept = 0
+    for place in range(count):
+        cell = active[u64(place)]
+        active[u64(kept)] = cell
+        kept += cell != _RETIRED
+    return kept
