@@ -110,7 +110,7 @@ def _run(
 def _lane(shape: tuple[int, int], row: int, col: int, direction: int) -> tuple[int, int, int]:
     """For the line through a square: its first word, the square's place on it, and its length."""
     line, place, extent = (row, col, shape[1]) if direction & 1 else (col, row, shape[0])
-    backward = direction == UP or direction == LEFT
+    backward = direction in (UP, LEFT)
     lane = direction * _words(shape) + line * ((extent >> 5) + 1)
     return lane, extent - 1 - place if backward else place, extent
 

@@ -16,7 +16,6 @@ _SMALL = 1024  # squares that a plain flood covers sooner than anything cleverer
 
 def shortest(maze: Maze, diagonal: bool = False, costs: Costs | ArrayLike | None = None) -> Search:
     """A search that will find a shortest path."""
-    method: type[Search]
     if costs is not None:
         return resolve("solvers.best_first:AStar")(maze, diagonal, costs)
     if diagonal and _has_room(maze):

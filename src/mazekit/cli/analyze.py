@@ -1,0 +1,55 @@
+"""`mazekit analyze`."""
+
+from typing import Annotated, Any
+
+from typer import Option
+
+import mazekit
+from mazekit.cli import options
+from mazekit.cli.console import notice, print_json
+from mazekit.core.errors import MazeError
+
+
+def command(
+    file: options.File,
+    start: options.Start = None,
+    goal: options.Goal = None,
+    wall: options.Wall = None,
+    format: options.Format = None,
+    difficulty: Annotated[
+        bool, Option(help="Work out the difficulty, which is slow on large open ground.")
+    ] = True,
+    json: options.Json = False,
+) -> None:
+    """Count a maze's dead ends, junctions and loops, and rate its difficulty.
+
+    The difficulty is the exact mean number of ticks that a random walk takes to solve it.
+
+    Example: mazekit generate 30x30 | mazekit analyze -
+    """
+    found = mazekit.analyze(options.read_maze(file, start, goal, wall, format))
+    if not json:  # Printed first, so that nobody waits for the difficulty to see the rest.
+        _print({"size": f"{found.rows:,} x {found.cols:,} squares"} | _facts(found))
+    try:
+        figures = found.to_dict(difficulty)
+    except MazeError as error:
+        notice(f"mazekit: no difficulty: {error}")
+        figures = found.to_dict(difficulty=False)
+    if json:
+        print_json(figures)
+    elif figures["difficulty"] is not None:
+        _print({"difficulty": f"{figures['difficulty']:,.1f} ticks of a random walk, on average"})
+
+
+def _facts(found: Any) -> dict[str, str]:
+    counted = ("open_squares", "components", "loops", "dead_ends", "junctions")
+    facts = {name.replace("_", " "): f"{getattr(found, name):,}" for name in counted}
+    facts["perfect"] = "yes" if found.perfect else "no"
+    if found.solvable:
+        return facts | {"length": f"{found.length:,}", "decisions": f"{found.decisions:,}"}
+    why = "give --start and --goal" if found.solvable is None else "no path exists"
+    return facts | {"length": f"none: {why}"}
+
+
+def _print(facts: dict[str, str]) -> None:
+    print("\n".join(f"{name:<14}{value}" for name, value in facts.items()), flush=True)

@@ -1,0 +1,51 @@
+"""`mazekit scenario`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import mazekit
+from mazekit.cli import options
+from mazekit.cli.console import duration, print_json, progress_bar
+from mazekit.solvers.table import SOLVERS
+
+_ABLE = ", ".join(name for name, row in SOLVERS.items() if "diagonal" in row.options)
+_MISMATCH = 1
+_MOST_LISTED = 20
+
+
+def command(
+    file: Annotated[Path, Argument(metavar="FILE", help="A Moving AI .scen file.")],
+    solver: Annotated[str, Option(metavar="NAME", help=f"One of: {_ABLE}.")] = "shortest",
+    map: Annotated[
+        Path | None, Option(metavar="FILE", help="The map. Default: look beside the scenario.")
+    ] = None,
+    json: options.Json = False,
+) -> int:
+    """Solve a Moving AI benchmark, check every published length, and report the times.
+
+    Exits with 0 if all match, and 1 if any does not.
+
+    Example: mazekit scenario arena.map.scen --solver astar
+    """
+    with progress_bar("Solving", "queries") as progress:
+        report = mazekit.scenario(file, solver, map=map, progress=progress)
+    if json:
+        print_json(report.to_dict())
+    else:
+        _print(report)
+    return 0 if report.ok else _MISMATCH
+
+
+def _print(report: Any) -> None:
+    mismatches, summary = report.mismatches, report.summary
+    for run in mismatches[:_MOST_LISTED]:
+        found = "no path" if run.length is None else f"{run.length:.10g}"
+        ends = f"{run.start} to {run.goal}"
+        print(f"Mismatch on line {run.line}, {ends}: published {run.published:.10g}, found {found}")
+    if len(mismatches) > _MOST_LISTED:
+        print(f"... and {len(mismatches) - _MOST_LISTED:,} more; --json lists them all.")
+    print("{matched:,} of {queries:,} lengths match.".format(**summary))
+    each = (f"{kind} {duration(summary[f'{kind}_seconds'])}" for kind in ("mean", "median", "max"))
+    print(f"{report.solver} took {duration(report.seconds)} in all; a query: {', '.join(each)}.")
