@@ -37,7 +37,9 @@ def carve(site: Site, key: int, part: int, until: int) -> bool:
         if ways:
             here = tunnel(grid, stride, here, pick(ways, bits))
             left -= 1
-        elif prey := _hunt(site):
+            continue
+        prey = _hunt(site)
+        if prey:
             tunnel(grid, stride, prey, pick(ways_to(OPEN, grid, stride, prey, 2), bits))
             here, grid[prey] = prey, OPEN
             left -= 1

@@ -24,7 +24,8 @@ def carve(site: Site, key: int, part: int, until: int) -> bool:
     while step < until and groups:
         step += 1
         wall, groups = _take_lightest(queue, groups)
-        if ways := ways_to(FRESH, grid, stride, wall, 1):
+        ways = ways_to(FRESH, grid, stride, wall, 1)
+        if ways:
             here = wall + offset(trailing_zeros(ways), stride)
             grid[u64(wall)] = grid[u64(here)] = OPEN
             groups |= _offer_walls(site, key, here)
