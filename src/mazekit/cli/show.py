@@ -95,14 +95,17 @@ def deliver(
 def show(thing: Maze | Result, *, breadcrumbs: bool = False, **picture: Any) -> None:
     """Print a picture: blocks on a terminal, and in a pipe plain text that reads back."""
     if not _is_screen():
+        breadcrumbs = breadcrumbs or "visited" in picture.get("layers", "")
         sys.stdout.write(resolve("formats:dumps")(thing, breadcrumbs=breadcrumbs))
         return
-    from mazekit.render.scene import maze_of, still
+    from mazekit.formats.printing import Style, maze_of, squares
+    from mazekit.render.scene import still
 
     look = _screen_look(({"layers": "path,visited"} if breadcrumbs else {}) | picture)
     maze = maze_of(thing)
-    if draw := _painter(maze, look.theme, _TALLEST):
-        print(*draw(still(thing, look.layers)), sep="\n")
+    if painter := _painter(maze, look, _TALLEST):
+        arrows = squares(thing, Style()) if isinstance(thing, Result) and thing.directed else None
+        print(*painter.draw(still(thing, look.layers), arrows), sep="\n")
     else:
         rows, cols = maze.shape
         print(f"A maze of {rows:,} x {cols:,} squares.")
@@ -115,14 +118,16 @@ def watch(result: Result, **picture: Any) -> None:
 
     look = _screen_look(picture)
     lines = shutil.get_terminal_size().lines - 1
-    if draw := _is_screen() and _painter(result.maze, look.theme, lines):
+    if painter := _is_screen() and _painter(result.maze, look, lines):
         fps = look.fps or 20
         try:
             sys.stdout.write(_ENTER)
             began = time.monotonic()
             for number, scene in enumerate(scenes(result, round(look.duration * fps)), 1):
                 caption = scene.caption[: shutil.get_terminal_size().columns - 1]
-                print("\x1b[H" + "\n".join([*draw(scene), caption]), end="\x1b[K", flush=True)
+                print(
+                    "\x1b[H" + "\n".join([*painter.draw(scene), caption]), end="\x1b[K", flush=True
+                )
                 time.sleep(max(began + number / fps - time.monotonic(), 0))
         finally:
             print(end=_LEAVE, flush=True)
@@ -144,16 +149,16 @@ def _screen_look(picture: Picture) -> Any:
     return resolve("render.look:choose")({"theme": "dark"} | picture)
 
 
-def _painter(maze: Maze, theme: str, lines: int) -> Callable[[Any], list[str]] | None:
-    """What turns a scene into the largest picture that fits the terminal, if any does."""
-    from mazekit.render import terminal
-    from mazekit.render.palette import THEMES
+def _painter(maze: Maze, look: Any, lines: int) -> Any:
+    """The painter of the largest picture that fits the terminal and these lines, if any does."""
+    from mazekit.render.terminal import Painter
 
-    inks = None if os.environ.get("NO_COLOR") else THEMES[theme]
-    exact = os.environ.get("COLORTERM") in ("truecolor", "24bit")
+    theme = None if os.environ.get("NO_COLOR") else look._replace(style="blocks").inks(maze)
+    true_colour = os.environ.get("COLORTERM") in ("truecolor", "24bit")
     screen = shutil.get_terminal_size()
     for wide, room in ((True, min(lines, screen.lines - 1)), (False, lines)):
-        height, width = terminal.size(maze.shape, wide, bool(inks))
+        painter = Painter(wide, theme, true_colour)
+        height, width = painter.size(maze.shape)
         if height <= room and width <= screen.columns:
-            return lambda scene: terminal.draw(scene, wide, inks, exact)
+            return painter
     return None

@@ -36,14 +36,16 @@ def draw(ax: Axes, scene: Scene, thin: bool, theme: Theme, wall_lines: bool = Tr
     if (tiles != FLOOR).any():
         bottom, right = (edge + side * count for count in tiles.shape)
         smoothing = "none" if wall_lines else "antialiased"
-        image = AxesImage(ax, interpolation=smoothing, extent=(edge, right, bottom, edge))
+        image = AxesImage(
+            ax, interpolation=smoothing, resample=True, extent=(edge, right, bottom, edge)
+        )
         image.set_data(colours(theme)[tiles])
         ax.add_image(image)
     if wall_lines:
-        points = _wall_points(scene.maze.walls)
+        points = _points(shapes.wall_lines(scene.maze.walls))
         ax.add_line(_Stroke(points, sizes.wall, color=inks[WALL], solid_capstyle="projecting"))
-    turns = shapes.corners(scene.path)
-    ax.add_line(_Stroke(turns, sizes.path, 0.4, color=inks[PATH], solid_capstyle="round"))
+    points = _points(shapes.path_lines(scene.path, scene.maze.shape))
+    ax.add_line(_Stroke(points, sizes.path, 0.4, color=inks[PATH], solid_capstyle="round"))
 
 
 def mark(ax: Axes, places: Any, ink: int, thin: bool, theme: Theme) -> None:
@@ -61,10 +63,8 @@ def frame(ax: Axes, shape: tuple[int, int], margin: float) -> None:
     ax.set_aspect("equal")
 
 
-def _wall_points(walls: Array) -> Array:
-    """Each wall's two ends, then a NaN, which lifts the pen."""
-    across, down, lone = shapes.wall_lines(walls)
-    starts = np.concatenate([across[:, :2], down[:, :2], lone])
-    reach = [across[:, 2:] * [0, 1], down[:, 2:] * [1, 0], np.full(lone.shape, [0, 0.01])]
-    lifts = np.full(starts.shape, np.nan)
-    return np.stack([starts, starts + np.concatenate(reach), lifts], axis=1).reshape(-1, 2)
+def _points(lines: Array) -> Array:
+    """Each line's two ends, then a NaN, which lifts the pen."""
+    starts, reach = lines[:, :2], lines[:, 2:].astype(float)
+    reach[~reach.any(axis=1), 1] = 0.01  # A line of no length would get no caps.
+    return np.stack([starts, starts + reach, np.full(starts.shape, np.nan)], axis=1).reshape(-1, 2)

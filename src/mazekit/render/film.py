@@ -1,8 +1,9 @@
 """GIF and MP4 films. Each frame is written as soon as it is drawn."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import suppress
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 import numpy as np
 from PIL import GifImagePlugin
@@ -19,6 +20,10 @@ from mazekit.render.raster import Canvas, as_image
 Subject = Maze | Result | Carving
 
 _GIF_FPS, _MP4_FPS = 20, 30
+_H264 = (
+    "-vf scale=out_color_matrix=bt709 -colorspace bt709 -pix_fmt yuv420p "
+    "-c:v libx264 -crf 21 -preset veryfast -movflags +faststart -f mp4"
+)
 _KEEP = 1  # the GIF disposal method that leaves a frame under the next
 
 
@@ -44,27 +49,26 @@ def write_gif(subject: Subject, target: Path, look: Look) -> None:
 
 def write_mp4(subject: Subject, target: Path, look: Look) -> None:
     """H.264 in the pixel format that browsers and slide programs play."""
-    import imageio_ffmpeg
+    from imageio_ffmpeg import get_ffmpeg_exe  # Its own writer never looks at the exit status.
 
     fps = look.fps or _MP4_FPS
     canvas, _, frames = _shoot(subject, look, fps)
     even = (0, canvas.height % 2), (0, canvas.width % 2)  # H.264 stores colour for 2 x 2 pixels.
-    size = canvas.width + even[1][1], canvas.height + even[0][1]
-    encoder = imageio_ffmpeg.write_frames(
-        str(target),
-        size,
-        pix_fmt_in="rgba",
-        fps=fps,
-        quality=None,
-        macro_block_size=2,
-        ffmpeg_log_level="quiet",
-        output_params=["-f", "mp4", "-crf", "20", "-preset", "veryfast", "-movflags", "+faststart"],
-    )
-    with closing(encoder):
-        encoder.send(None)
-        for frame in frames:
-            pixels = np.pad(frame, even, constant_values=FLOOR)
-            encoder.send(as_image(pixels, canvas.theme).convert("RGBA").tobytes())
+    size = f"{canvas.width + even[1][1]}x{canvas.height + even[0][1]}"
+    source = f"-loglevel error -f rawvideo -pix_fmt rgb0 -s {size} -r {fps} -i -"
+    line = [get_ffmpeg_exe(), *source.split(), *_H264.split(), "-y", f"file:{target}"]
+    with Popen(line, stdin=PIPE, stderr=PIPE) as encoder:
+        assert encoder.stdin
+        try:
+            with suppress(BrokenPipeError):  # It has failed, and says why below.
+                for frame in frames:
+                    image = as_image(np.pad(frame, even, constant_values=FLOOR), canvas.theme)
+                    encoder.stdin.write(image.convert("RGB").tobytes("raw", "RGBX"))
+            complaint = encoder.communicate()[1].decode(errors="replace")
+        finally:
+            encoder.kill()
+    if encoder.returncode or complaint:
+        raise OSError("ffmpeg failed: " + complaint.partition("\n")[0])
 
 
 def _shoot(subject: Subject, look: Look, fps: int) -> tuple[Canvas, int, Iterator[Array]]:

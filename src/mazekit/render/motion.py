@@ -23,6 +23,7 @@ from mazekit.solvers import replay
 _TICKING = ("gas", "random-walk")
 _UNSEEN_OPTIONS = ("seed", "threads", "device")
 _COOLING = 16  # heat levels that a newly reached square loses each scene
+_SAMPLE = 200_000  # particles that give the density of a larger gas
 _DENSITY_LEVELS = 24  # Fewer than the ramp has, so that most squares keep theirs between frames.
 
 
@@ -189,6 +190,7 @@ class _Density:
         squares = bare(self._maze)
         if not len(walkers):
             return squares
+        walkers = walkers[:_SAMPLE]
         self._low = np.minimum(self._low, [each.min() for each in walkers.T])
         self._high = np.maximum(self._high, [each.max() for each in walkers.T])
         box = tuple(map(slice, self._low, self._high + 1))

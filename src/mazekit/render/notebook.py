@@ -8,12 +8,13 @@ from mazekit.core.errors import MazeError
 from mazekit.core.maze import Maze
 from mazekit.core.result import Result
 from mazekit.core.tables import check_options
+from mazekit.formats.printing import maze_of
 from mazekit.render import png, shapes
 from mazekit.render.look import Look, choose
 from mazekit.render.motion import summary
 from mazekit.render.palette import GOAL, START
 from mazekit.render.raster import Canvas
-from mazekit.render.scene import maze_of, still
+from mazekit.render.scene import still
 
 _LARGEST_SHOWN = 2**22  # squares; a larger picture would bloat the notebook
 _WIDEST = 640  # CSS pixels

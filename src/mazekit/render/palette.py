@@ -5,7 +5,7 @@ also differ in shape, and the heat ramps change steadily in lightness.
 """
 
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -106,5 +106,5 @@ def heat(share: Array) -> Array:
     return indices
 
 
-def _rgb(names: tuple[str, ...]) -> Array:
+def _rgb(names: tuple[Any, ...]) -> Array:
     return np.array([list(bytes.fromhex(name[1:])) for name in names], float)

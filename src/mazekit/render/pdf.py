@@ -1,27 +1,30 @@
 """Printable sheets and booklets: the puzzles first, then their solutions on pages of their own."""
 
 import math
+import threading
 import warnings
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
+from matplotlib.patches import Polygon, Rectangle
 
 from mazekit.core.grid import Array, Position
 from mazekit.core.maze import Maze
 from mazekit.core.result import Result
+from mazekit.formats.printing import maze_of
 from mazekit.render import axes, shapes
-from mazekit.render.look import PAPERS, Look
+from mazekit.render.look import PAPERS, Look, is_lattice
 from mazekit.render.palette import FLOOR, GOAL, START, THEMES, hex_colours
-from mazekit.render.scene import Scene, maze_of, still
+from mazekit.render.scene import Scene, still
 from mazekit.solvers import solve
 
 _SIDE, _HEAD, _FOOT, _GAP = 0.6, 1.15, 0.85, 0.3  # inches of margin, and between mazes
+_ONE_AT_A_TIME = threading.Lock()  # Matplotlib's settings are global.
 
 
 class _Panel(NamedTuple):
@@ -44,7 +47,8 @@ def write(things: list[Maze | Result], target: Path, look: Look) -> None:
     ]
     metadata = {"Title": look.title or "Mazes", "Creator": "mazekit", "CreationDate": None}
     with (
-        style.context("default"),
+        _ONE_AT_A_TIME,
+        style.context(["default", {"path.simplify": False}]),
         warnings.catch_warnings(),
         PdfPages(target, metadata=metadata) as book,
     ):
@@ -65,9 +69,9 @@ class _Sheet:
         self.figure = Figure(
             (width, height), facecolor=theme.floor if look.theme == "dark" else "w"
         )
-        text = {"color": theme.text, "ha": "center", "parse_math": False}
-        self.heading = self.figure.text(0.5, 1 - 0.8 / height, "", **text)  # type: ignore[arg-type]
-        self.footing = self.figure.text(0.5, 0.5 / height, "", size=9, **text)  # type: ignore[arg-type]
+        text: dict[str, Any] = {"color": theme.text, "ha": "center", "parse_math": False}
+        self.heading = self.figure.text(0.5, 1 - 0.8 / height, "", **text)
+        self.footing = self.figure.text(0.5, 0.5 / height, "", size=9, **text)
         wide = (width - 2 * _SIDE + _GAP) / across
         tall = (height - _HEAD - _FOOT + _GAP) / down
         self.slots = []
@@ -91,28 +95,27 @@ class _Sheet:
 
     def _draw(self, ax: Axes, panel: _Panel) -> None:
         maze = maze_of(panel.thing)
-        thin, theme = self.look.thin(maze), self.look.inks(maze)
+        look = self.look._replace(
+            style=self.look.style or ("thin" if is_lattice(maze) else "blocks")
+        )
+        thin, theme = look.thin(maze), look.inks(maze)
         scene, remark = _scene(panel, self.look)
         ends = [end for end in (maze.start, *maze.goals) if end]
         doors = {end: door for end in ends if (door := _door(maze, end))}
-        arrow = max(max(maze.shape) / 45, 0.8)
+        arrow = max(max(maze.shape) * self.look.per_page**0.3 / 45, 0.8)
         axes.draw(ax, _opened(scene, doors), thin, theme)
         for ink, places in ((START, [maze.start]), (GOAL, list(maze.goals))):
             axes.mark(ax, [each for each in places if each not in doors], ink, thin, theme)
             for place in doors.keys() & places:
                 outline = _arrow(doors[place], arrow, inward=ink == START)
                 ax.add_artist(Polygon(outline, color=hex_colours(theme)[ink], linewidth=0))
+        if not thin:  # Outside the grid is wall, which an open border would not show.
+            size = maze.shape[::-1]
+            ax.add_artist(Rectangle((-0.5, -0.5), *size, fill=False, color=theme.wall, lw=0.4))
         axes.frame(ax, maze.shape, 1.5 * arrow + 0.6)
         if label := "  ".join(filter(None, [str(panel.number) * self.numbered, remark])):
-            ax.text(
-                maze.shape[1] - 1,
-                -0.4 - arrow / 3,
-                label,
-                ha="right",
-                va="bottom",
-                size=10,
-                color=theme.text,
-            )
+            corner = maze.shape[1] - 1, -0.4 - arrow / 3
+            ax.text(*corner, label, ha="right", va="bottom", size=10, color=theme.text)
 
 
 def _arrangement(maze: Maze, look: Look) -> tuple[float, float, int, int]:

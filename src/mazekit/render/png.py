@@ -9,11 +9,11 @@ from PIL.PngImagePlugin import PngInfo
 from mazekit.core.errors import MazeError
 from mazekit.core.maze import Maze
 from mazekit.core.result import Result
-from mazekit.core.tables import resolve
+from mazekit.formats.printing import maze_of
 from mazekit.render.look import Look
 from mazekit.render.palette import WALL, colours
 from mazekit.render.raster import Canvas, as_image
-from mazekit.render.scene import maze_of, still
+from mazekit.render.scene import still
 
 
 def write(thing: Maze | Result, target: Path | IO[bytes], look: Look) -> None:
@@ -47,6 +47,8 @@ def _layout(maze: Maze, canvas: Canvas) -> PngInfo:
 def _write_on_original(thing: Maze | Result, target: Path | IO[bytes], look: Look) -> None:
     if look != Look(style="original"):
         raise MazeError("the style original takes no other picture option")
-    if not isinstance(thing, Result):
-        raise MazeError("the style original draws an answer: solve the maze first")
-    resolve("formats:overlay")(thing).save(target, "PNG", compress_level=1)
+    from mazekit.formats import overlay
+
+    if (image := overlay(thing)) is None:
+        raise MazeError("the style original is for the solution of a maze read from a picture")
+    image.save(target, "PNG", compress_level=1)

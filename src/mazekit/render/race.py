@@ -50,7 +50,7 @@ def write(things: list[Maze | Result], target: Path, look: Look) -> None:
         "start": maze.start,
         "goals": maze.goals,
         "walls": _packed(bare(maze).tobytes()),
-        "lines": "".join(svg.wall_data(maze.walls)) if thin else None,
+        "lines": "".join(svg.path_data(shapes.wall_lines(maze.walls))) if thin else None,
         "sizes": shapes.SIZES[thin]._asdict(),
         "spots": shapes.dots(np.zeros((_DOTS, 2)), shapes.SIZES[thin])[0].round(2).tolist(),
         "themes": {
@@ -78,9 +78,9 @@ def _entrants(things: list[Maze | Result], look: Look) -> list[Result]:
     maze = results[0].maze
     if any(result.maze != maze for result in results):
         raise MazeError("the solvers of a race page must run on one maze, with the same ends")
-    if maze.walls.size > MAX_SQUARES:
+    if (size := max(maze.walls.size, *(len(result.path) for result in results))) > MAX_SQUARES:
         raise MazeError(
-            f"{maze.walls.size:,} squares is past the race page's limit of {MAX_SQUARES:,}"
+            f"a maze or path of {size:,} squares is past the race page's limit of {MAX_SQUARES:,}"
         )
     if look.labels and len(look.labels) != len(results):
         raise MazeError(f"there are {len(look.labels)} labels for {len(results)} results")
@@ -126,7 +126,7 @@ def _tape(result: Result, pauses: list[int]) -> Iterator[bytes]:
         kept = _common_length(path, new_path)
         moved = _flat(scene.walkers[:_DOTS], cols)
         visited = np.count_nonzero(new_squares > WALL)
-        parts = (
+        parts: tuple[Any, ...] = (
             [visited, len(changed), kept, len(new_path) - kept, len(moved)],
             np.diff(changed, prepend=0) << 8 | new_squares[changed],
             np.diff(new_path, prepend=0)[kept:],
@@ -137,7 +137,8 @@ def _tape(result: Result, pauses: list[int]) -> Iterator[bytes]:
 
 
 def _flat(positions: Array, cols: int) -> Array:
-    return positions[:, 0] * cols + positions[:, 1]
+    flat: Array = positions[:, 0] * cols + positions[:, 1]
+    return flat
 
 
 def _common_length(first: Array, second: Array) -> int:

@@ -13,17 +13,18 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from mazekit.core.errors import MazeError
-from mazekit.core.grid import Array
+from mazekit.core.grid import MAX_SQUARES, Array, Shape
 from mazekit.core.maze import Maze
 from mazekit.render import palette
 from mazekit.render.look import Look
 from mazekit.render.palette import FLOOR, GOAL, PATH, SHADES, START, TEXT, WALKER, WALL
 from mazekit.render.scene import Scene
-from mazekit.render.shapes import SIZES, dots
+from mazekit.render.shapes import SIZES, dots, fresh_moves
 
-MAX_PIXELS = 2**30 + 2**26  # the largest maze at one pixel a square, and room for a title
+MAX_PIXELS = MAX_SQUARES  # the largest maze, at one pixel a square
 MAX_FILM_PIXELS = 2**24
 MAX_FILM_SIDE = 2**14
+_TEXT_WIDTH = 360  # the narrowest picture that has words in it
 _STAMPED = 1 << 20  # pixels at a time
 
 
@@ -41,8 +42,9 @@ class Canvas:
         self.margin = max(scale, self.letter) if self.thin or film or look.title else 0
         self.top = self.margin + (2 * self.letter if look.title else 0)
         self.height = self.top + self.extent[0] + self.margin + (3 * self.letter // 2) * film
-        self.width = self.extent[1] + 2 * self.margin
-        self.origin = np.array([self.top, self.margin]) + self.wall // 2
+        self.width = max(self.extent[1] + 2 * self.margin, _TEXT_WIDTH * bool(film or look.title))
+        self.left = (self.width - self.extent[1]) // 2
+        self.origin = np.array([self.top, self.left]) + self.wall // 2
         self._check_size()
 
     def _check_size(self) -> None:
@@ -56,7 +58,7 @@ class Canvas:
     def draw(self, scene: Scene) -> Array:
         """The scene's pixels."""
         pixels = self._enlarge(scene.squares)
-        self._draw_path(pixels, scene.path)
+        self._draw_path(pixels, scene.path, scene.maze.shape)
         self._draw_walkers(pixels, scene.walkers)
         self._draw_ends(pixels, scene.maze)
         if self.look.title:
@@ -73,20 +75,19 @@ class Canvas:
         if not self.margin:
             return squares
         pixels = np.full((self.height, self.width), FLOOR, np.uint8)
-        pixels[self.top :, self.margin :][: self.extent[0], : self.extent[1]] = squares
+        pixels[self.top :, self.left :][: self.extent[0], : self.extent[1]] = squares
         return pixels
 
-    def _draw_path(self, pixels: Array, path: Array) -> None:
+    def _draw_path(self, pixels: Array, path: Array, shape: Shape) -> None:
         width = self.sizes.path * self.scale
         # A line is crisp when its width is odd or even as the walls' is.
         width = max(2 * round((width - self.wall) / 2) + self.wall, 2 - self.wall % 2)
         if self.film:
             width = max(width, self.width // 600 * 2 + 1)
-        moves = np.diff(path, axis=0) + 1
-        ways = (moves[:, 0] * 3 + moves[:, 1]).astype(np.uint8)
+        ways, fresh = fresh_moves(path, shape)
         for way in np.flatnonzero(np.bincount(ways)).tolist():
             reach = (way // 3 - 1) * self.scale, (way % 3 - 1) * self.scale
-            starts = path[:-1].compress(ways == way, axis=0)
+            starts = path[:-1].compress((ways == way) & fresh, axis=0)
             self._stamp(pixels, starts, PATH, _blot(width / 2, self.wall % 2, reach))
 
     def _draw_ends(self, pixels: Array, maze: Maze) -> None:
@@ -121,8 +122,8 @@ class Canvas:
                 flat[spots] = inked if solid and self.film else np.where(under == WALL, WALL, inked)
 
     def _write(self, pixels: Array, text: str, top: int, size: float) -> None:
-        """One line of text over the maze's width, in smaller letters if it must be."""
-        band = pixels[top : top + 7 * self.letter // 4, self.margin :][:, : self.extent[1]]
+        """One line of text between the margins, in smaller letters if it must be."""
+        band = pixels[top : top + 7 * self.letter // 4, self.margin : -self.margin]
         height = round(self.letter * size)
         fitting = int(height * band.shape[1] / max(_font(height).getlength(text), 1))
         mask = Image.new("L", band.shape[::-1])

@@ -10,6 +10,7 @@ from mazekit.core.grid import Array
 from mazekit.core.maze import Maze
 from mazekit.core.result import Result
 from mazekit.core.search import NOWHERE
+from mazekit.formats.printing import maze_of
 from mazekit.render.palette import VISITED, heat
 
 _BAND = 1 << 20  # squares coloured at a time, so that floats never take a whole picture's room
@@ -24,11 +25,6 @@ class Scene(NamedTuple):
     walkers: Array = NOWHERE
     caption: str = ""
     steps: int = 0
-
-
-def maze_of(thing: Maze | Result) -> Maze:
-    """The maze itself, or the one that a result is about."""
-    return thing.maze if isinstance(thing, Result) else thing
 
 
 def bare(maze: Maze) -> Array:

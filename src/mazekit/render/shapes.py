@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.core.errors import MazeError
-from mazekit.core.grid import Array
+from mazekit.core.grid import Array, Shape
 from mazekit.render.palette import FLOOR, WALL
 
 MAX_VECTOR_SQUARES = 2**24
@@ -53,18 +53,16 @@ def runs(values: Array) -> Array:
     return np.column_stack([*np.divmod(edges[:-1][kept], cols + 1), np.diff(edges)[kept]])
 
 
-def wall_lines(walls: Array) -> tuple[Array, Array, Array]:
-    """The walls as the fewest straight lines between squares' centres.
-
-    Gives (row, col, length) of the lines across and of those down, and (row, col) of lone squares.
-    """
-    beside, above = np.zeros(walls.shape, bool), np.zeros(walls.shape, bool)
+def wall_lines(walls: Array) -> Array:
+    """The (row, col, down, across) of the fewest lines that join the walls' centres."""
     across, down = walls[:, 1:] & walls[:, :-1], walls[1:] & walls[:-1]
-    beside[:, 1:] = across
-    beside[:, :-1] |= across
-    above[1:] = down
-    above[:-1] |= down
-    return runs(across), runs(down.T)[:, [1, 0, 2]], np.argwhere(walls & ~beside & ~above)
+    lone = walls.copy()
+    for squares, joined in ((lone, down), (lone.T, across.T)):
+        squares[1:] &= ~joined
+        squares[:-1] &= ~joined
+    level = np.insert(runs(across), 2, 0, axis=1)
+    upright = np.insert(runs(down.T)[:, [1, 0, 2]], 3, 0, axis=1)
+    return np.concatenate([level, upright, np.pad(np.argwhere(lone), ((0, 0), (0, 2)))])
 
 
 def ground(squares: Array, thin: bool) -> tuple[Array, int, float]:
@@ -74,9 +72,23 @@ def ground(squares: Array, thin: bool) -> tuple[Array, int, float]:
     return np.where(squares == WALL, FLOOR, squares), 1, -0.5
 
 
-def corners(path: Array) -> Array:
-    """A path's ends and the positions where it turns."""
+def fresh_moves(path: Array, shape: Shape) -> tuple[Array, Array]:
+    """Each move's way, as 3 * down + across + 4, and whether it needs drawing.
+
+    A path that keeps its loops can be far longer than the maze, and then repeats are left out.
+    """
     moves = np.diff(path, axis=0)
-    kept = np.ones(len(path), bool)
-    kept[1:-1] = (moves[1:, 0] != moves[:-1, 0]) | (moves[1:, 1] != moves[:-1, 1])
-    return path.compress(kept, axis=0)
+    ways = (3 * moves[:, 0] + moves[:, 1] + 4).astype(np.uint8)
+    if len(path) <= shape[0] * shape[1]:
+        return ways, np.ones(len(ways), bool)
+    names = np.ravel_multi_index((*path[:-1].T, ways), (*shape, 9))
+    last = np.empty((*shape, 9), np.intp).ravel()
+    last[names] = order = np.arange(len(names))
+    return ways, last[names] == order
+
+
+def path_lines(path: Array, shape: Shape) -> Array:
+    """The (row, col, down, across) of each straight stretch of a path."""
+    ways, fresh = fresh_moves(path, shape)
+    _, firsts, lengths = runs((ways + 1)[None] * fresh).T
+    return np.hstack([path[firsts], path[firsts + lengths] - path[firsts]])

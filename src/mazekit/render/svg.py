@@ -9,10 +9,11 @@ import numpy as np
 from mazekit.core.grid import Array
 from mazekit.core.maze import Maze
 from mazekit.core.result import Result
+from mazekit.formats.printing import maze_of
 from mazekit.render import shapes
 from mazekit.render.look import Look
 from mazekit.render.palette import FLOOR, GOAL, PATH, START, TEXT, WALL, hex_colours
-from mazekit.render.scene import Scene, maze_of, still
+from mazekit.render.scene import Scene, still
 
 _BATCH = 1 << 15  # strokes an element: XML parsers refuse attributes past 10 MB
 
@@ -22,27 +23,30 @@ def write(thing: Maze | Result, target: Path, look: Look) -> None:
     maze = maze_of(thing)
     shapes.check_vector_size(maze.walls.size)
     thin, colours = look.thin(maze), hex_colours(look.inks(maze))
-    scene = still(thing, look.layers)
+    scene, sizes = still(thing, look.layers), shapes.SIZES[thin]
+    walls, path = shapes.wall_lines(maze.walls), shapes.path_lines(scene.path, maze.shape)
     with target.open("w", encoding="utf-8") as file:
         file.write(_opening(maze, look, thin, colours))
         file.writelines(_ground(scene, thin, colours))
-        file.writelines(_lines(scene, shapes.SIZES[thin], colours))
-        file.writelines(_ends(maze, shapes.SIZES[thin].end, colours))
+        file.writelines(_strokes("walls", walls, colours[WALL], sizes.wall, "square"))
+        file.writelines(_strokes("path", path, colours[PATH], sizes.path, "round"))
+        file.writelines(_ends(maze, sizes.end, colours))
         file.write("</svg>\n")
 
 
-def wall_data(walls: Array) -> Iterator[str]:
-    """The walls as SVG path data, to be stroked with square caps."""
-    across, down, lone = shapes.wall_lines(walls)
+def path_data(lines: Array) -> Iterator[str]:
+    """Lines of (row, col, down, across) as SVG path data, in pieces."""
+    level, upright = lines[:, 2] == 0, lines[:, 3] == 0
+    yield from _filled("M%d %dh%d", lines.compress(level & ~upright, axis=0)[:, [1, 0, 3]])
+    yield from _filled("M%d %dv%d", lines.compress(upright & ~level, axis=0)[:, [1, 0, 2]])
+    yield from _filled("M%d %dl%d %d", lines.compress(~level & ~upright, axis=0)[:, [1, 0, 3, 2]])
     # Some viewers draw no cap on a line of no length.
-    for template, lines in (("M%d %dh%d", across), ("M%d %dv%d", down), ("M%d %dh.01", lone)):
-        yield from _data(template, lines)
+    yield from _filled("M%d %dh.01", lines.compress(level & upright, axis=0)[:, [1, 0]])
 
 
-def _data(template: str, strokes: Array) -> Iterator[str]:
-    """The template filled in for each (row, col, ...), as x, y, ..."""
-    for first in range(0, len(strokes), _BATCH):
-        batch = strokes[first : first + _BATCH][:, [1, 0, *range(2, strokes.shape[1])]]
+def _filled(template: str, rows: Array) -> Iterator[str]:
+    for first in range(0, len(rows), _BATCH):
+        batch = rows[first : first + _BATCH]
         yield template * len(batch) % tuple(batch.ravel().tolist())
 
 
@@ -57,7 +61,7 @@ def _opening(maze: Maze, look: Look, thin: bool, colours: list[str]) -> str:
     if title := escape(look.title):
         size = min(letter, 1.6 * cols / len(look.title))
         heading = (
-            f'<title>{title}</title>\n<text y="{-0.5 - letter:g}" font-family="sans-serif" '
+            f'<title>{title}</title>\n<text y="{-0.5 - 0.8 * letter:g}" font-family="sans-serif" '
             f'font-size="{size:g}" fill="{colours[TEXT]}">{title}</text>\n'
         )
     return (
@@ -73,30 +77,24 @@ def _ground(scene: Scene, thin: bool, colours: list[str]) -> Iterator[str]:
     strips = shapes.runs(tiles)
     tints = tiles[strips[:, 0], strips[:, 1]]
     place = f"translate({edge:g} {edge + side / 2:g}) scale({side})"
-    yield f'<g transform="{place}" shape-rendering="crispEdges">\n'
+    yield f'<g class="ground" transform="{place}" shape-rendering="crispEdges">\n'
     for tint in np.flatnonzero(np.bincount(tints)).tolist():
-        for data in _data("M%d %dh%d", strips.compress(tints == tint, axis=0)):
+        for data in _filled("M%d %dh%d", strips.compress(tints == tint, axis=0)[:, [1, 0, 2]]):
             yield f'<path stroke="{colours[tint]}" d="{data}"/>\n'
     yield "</g>\n"
 
 
-def _lines(scene: Scene, sizes: shapes.Sizes, colours: list[str]) -> Iterator[str]:
-    yield f'<g stroke="{colours[WALL]}" stroke-width="{sizes.wall:g}" stroke-linecap="square">\n'
-    yield from (f'<path d="{data}"/>\n' for data in wall_data(scene.maze.walls))
-    yield f'</g>\n<g stroke="{colours[PATH]}" stroke-width="{sizes.path:g}" '
-    yield 'stroke-linecap="round" stroke-linejoin="round">\n'
-    turns = shapes.corners(scene.path)
-    for first in range(0, len(turns) - 1, _BATCH - 1):  # Each piece begins where the last ended.
-        yield f'<polyline points="{next(_data("%d,%d ", turns[first:]))}"/>\n'
+def _strokes(name: str, lines: Array, colour: str, width: float, cap: str) -> Iterator[str]:
+    yield f'<g class="{name}" stroke="{colour}" stroke-width="{width:g}" stroke-linecap="{cap}">\n'
+    yield from (f'<path d="{data}"/>\n' for data in path_data(lines))
     yield "</g>\n"
 
 
 def _ends(maze: Maze, radius: float, colours: list[str]) -> Iterator[str]:
+    box = f'width="{2 * radius:g}" height="{2 * radius:g}" rx="{radius / 3:.2f}"'
     for row, col in maze.goals:
-        yield (
-            f'<rect x="{col - radius:.2f}" y="{row - radius:.2f}" width="{2 * radius:g}" '
-            f'height="{2 * radius:g}" rx="{radius / 3:.2f}" fill="{colours[GOAL]}"/>\n'
-        )
+        corner = f'x="{col - radius:.2f}" y="{row - radius:.2f}"'
+        yield f'<rect class="goal" {corner} {box} fill="{colours[GOAL]}"/>\n'
     if maze.start:
-        row, col = maze.start
-        yield f'<circle cx="{col}" cy="{row}" r="{radius:g}" fill="{colours[START]}"/>\n'
+        disc = f'cx="{maze.start[1]}" cy="{maze.start[0]}" r="{radius:g}"'
+        yield f'<circle class="start" {disc} fill="{colours[START]}"/>\n'

@@ -2,35 +2,51 @@
 
 from functools import cache
 from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mazekit.core.grid import Array, Shape
-from mazekit.render.palette import FLOOR, GOAL, HEAT, PATH, START, WALKER, Theme, colours
+from mazekit.render import palette
+from mazekit.render.palette import FLOOR, GOAL, HEAT, PATH, START, WALKER, Theme
 from mazekit.render.scene import Scene
 
-_GLYPHS = " █SEo·*" + " " * (HEAT - 7) + "".join(each * 32 for each in "·:+*")  # by palette index
+_GLYPHS = np.array([*" █SEo·@".ljust(HEAT), *np.repeat([*"·:+*"], palette.HEAT_LEVELS // 4)])
+_LETTERS = np.array([*"  SE".ljust(len(_GLYPHS))])  # all that colours leave to glyphs
 _CUBE = np.array([0, 95, 135, 175, 215, 255])  # the levels of xterm's colours 16 to 231
 _GREYS = np.arange(8, 248, 10)  # and of 232 to 255
+_RESET = "\x1b[0m"
 
 
-def size(shape: Shape, wide: bool, colour: bool) -> Shape:
-    """The lines and columns that `draw` takes."""
-    rows, cols = shape
-    return (rows, 2 * cols) if wide else ((rows + 1) // 2 if colour else rows, cols)
+class Painter(NamedTuple):
+    """A square is two characters if `wide`. Otherwise it is half of one, or one without colour."""
 
+    wide: bool
+    theme: Theme | None  #: None for no colour
+    true_colour: bool = False
 
-def draw(scene: Scene, wide: bool, theme: Theme | None, true_colour: bool = False) -> list[str]:
-    """A square is two characters if `wide`. Otherwise it is half of one, or one without a theme."""
-    squares = _flatten(scene)
-    if theme is None:
-        glyphs = np.array([each * (1 + wide) for each in _GLYPHS])
-        return ["".join(row) for row in glyphs[squares].tolist()]
-    codes = _codes(theme, true_colour)
-    if wide:
-        return [_wide_line(row, codes) for row in squares.tolist()]
-    rows = squares.tolist() + [[None] * squares.shape[1]] * (len(squares) % 2)
-    return [_half_line(*pair, codes) for pair in zip(rows[::2], rows[1::2], strict=True)]
+    def size(self, shape: Shape) -> Shape:
+        """The lines and columns that a maze takes."""
+        rows, cols = shape
+        return (rows, 2 * cols) if self.wide else ((rows + 1) // 2 if self.theme else rows, cols)
+
+    def draw(self, scene: Scene, arrows: Array | None = None) -> list[str]:
+        """The lines. `arrows` has a character code for each square, to show along the path."""
+        squares = _flatten(scene)
+        glyphs = (_LETTERS if self.theme else _GLYPHS)[squares]
+        if arrows is not None:
+            np.copyto(glyphs, arrows.view("S1").astype(str), where=squares == PATH)
+        if self.wide:
+            glyphs = np.strings.add(glyphs, np.where(glyphs == "█", "█", " "))
+        if self.theme is None:
+            return ["".join(row) for row in glyphs.tolist()]
+        codes = _codes(self.theme, self.true_colour)
+        if self.wide:
+            letters = np.full(squares.shape, FLOOR)
+            return _lines(letters.tolist(), squares.tolist(), glyphs.tolist(), codes)
+        # An odd last row has the terminal's own background under it.
+        lower = [*squares[1::2].tolist(), [None] * squares.shape[1]]
+        return _lines(squares[::2].tolist(), lower, [["▀"] * squares.shape[1]] * len(lower), codes)
 
 
 def _flatten(scene: Scene) -> Array:
@@ -46,32 +62,26 @@ def _flatten(scene: Scene) -> Array:
     return squares
 
 
-def _wide_line(row: list[int], codes: list[str]) -> str:
-    letters = {START: "S ", GOAL: "E "}
-    runs = (
-        f"\x1b[48;{codes[index]}m" + letters.get(index, "  ") * len(list(run))
-        for index, run in groupby(row)
-    )
-    return f"\x1b[38;{codes[FLOOR]}m{''.join(runs)}\x1b[0m"
-
-
-def _half_line(upper: list[int], lower: list[int | None], codes: list[str]) -> str:
-    runs = (
-        f"\x1b[38;{codes[top]}"
-        + ("m" if under is None else f";48;{codes[under]}m")
-        + "▀" * len(list(run))
-        for (top, under), run in groupby(zip(upper, lower, strict=True))
-    )
-    return "".join(runs) + "\x1b[0m"
+def _lines(inks: list[Any], grounds: list[Any], glyphs: list[Any], codes: list[str]) -> list[str]:
+    """Rows of glyphs in two colours each, with one escape sequence for each run of the same."""
+    lines = []
+    for row in zip(inks, grounds, glyphs, strict=False):
+        line = ""
+        for (ink, ground, glyph), run in groupby(zip(*row, strict=True)):
+            behind = "" if ground is None else f";48;{codes[ground]}"
+            line += f"\x1b[38;{codes[ink]}{behind}m" + glyph * len(list(run))
+        lines.append(line + _RESET)
+    return lines
 
 
 @cache
 def _codes(theme: Theme, true_colour: bool) -> list[str]:
     """How an escape sequence names each palette colour: exactly, or the nearest of xterm's 256."""
-    table = colours(theme)
+    table = palette.colours(theme)
     if true_colour:
         return [f"2;{red};{green};{blue}" for red, green, blue in table.tolist()]
     cube = np.stack(np.meshgrid(_CUBE, _CUBE, _CUBE, indexing="ij"), axis=-1).reshape(-1, 3)
     known = np.concatenate([cube, _GREYS[:, None].repeat(3, axis=1)])
-    nearest = ((table[:, None] - known) ** 2).sum(axis=2).argmin(axis=1)
-    return [f"5;{16 + number}" for number in nearest.tolist()]
+    away = ((table[:, None] - known) ** 2).sum(axis=2)
+    away[palette.VISITED :, len(cube) :] *= 9  # A tint that turned grey would pass for a wall.
+    return [f"5;{16 + number}" for number in away.argmin(axis=1).tolist()]
