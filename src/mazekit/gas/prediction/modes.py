@@ -1,11 +1,12 @@
-"""A few decaying modes that stand for the whole walk over some span of ticks.
+"""A small model that stands for the whole walk over some span of ticks.
 
 One tick multiplies the particle's distribution by Q = I - M/4, where M is the network's
 Laplacian plus its leak. M is symmetric, so Lanczos steps with (M + shift)⁻¹ from the start
-square find the modes that matter after about 1/shift ticks.
+square give a small tridiagonal matrix with the modes that matter after about 1/shift ticks.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
@@ -17,28 +18,28 @@ from mazekit.gas.prediction.elimination import Elimination
 
 _STEPS_A_ROUND = 6
 
+Sum = tuple[Array, Array]  #: a sum for each tick, and the sum of its terms' sizes
 
-class Modes(NamedTuple):
-    """After t ticks the particle is at an exit with weight sum(at_exits * (1 - rates / 4)**t)."""
 
-    rates: Array  #: eigenvalues of M
+class Projection(NamedTuple):
+    """shift / (M + shift) in the Lanczos basis, and each basis vector's sums."""
+
+    shift: float
+    diagonal: Array
+    beside: Array
     at_exits: Array
-    anywhere: Array  #: the same, summed over all nodes
-
-    def log_decay(self, ticks: Array) -> Array:
-        """Ticks × modes: log (1 - rate / 4)**t. Modes that change sign each tick count as gone."""
-        return np.outer(ticks, np.log1p(-np.minimum(self.rates / 4, 1 - 1e-16)))
+    anywhere: Array
 
 
-def improving_modes(system: Elimination, shift: float, exits: Array) -> Iterator[Modes]:
-    """Ever better modes, endlessly. `system` solves with M + shift."""
+def projections(system: Elimination, shift: float, exits: Array) -> Iterator[Projection]:
+    """Ever larger projections, endlessly. `system` solves with M + shift."""
     expect(100 * len(exits))
     doors = np.flatnonzero(exits)
     previous, vector, work = np.zeros((3, len(exits)))
     vector[0] = 1
     diagonal, beside, at_exits, anywhere = [], [0.0], [], []
-    # Only these sums of each vector are kept. Lanczos' approximation of a matrix function
-    # survives the loss of orthogonality, so the vectors need not be.
+    # Lanczos' approximation of a matrix function survives the loss of orthogonality, so the
+    # vectors need not be kept.
     for step in count(1):
         at_exits.append(_dot(vector[doors], exits[doors]))
         anywhere.append(float(vector.sum()))
@@ -49,13 +50,47 @@ def improving_modes(system: Elimination, shift: float, exits: Array) -> Iterator
         beside.append(_dot(work, work) ** 0.5)
         complete = beside[-1] <= 1e-15 * diagonal[0]
         if complete or step % _STEPS_A_ROUND == 0:
-            values, vectors = np.linalg.eigh(np.diag(diagonal) + np.diag(beside[1:-1], -1))
-            rates = shift * (1 / np.clip(values, shift / (8 + shift), 1 - 1e-16) - 1)
-            modes = Modes(rates, at_exits @ vectors * vectors[0], anywhere @ vectors * vectors[0])
-            yield modes
+            found = Projection(shift, *map(np.array, (diagonal, beside[1:-1], at_exits, anywhere)))
+            yield found
             while complete:
-                yield modes
+                yield found
         previous, vector, work = vector, np.divide(work, beside[-1], out=work), previous
+
+
+class Modes:
+    """A projection's chances as sums over its eigenvectors, good to about 10⁻¹⁴."""
+
+    def __init__(self, projection: Projection) -> None:
+        self.projection = projection
+
+    def left(self, ticks: Array) -> Sum:
+        """The chance of having left. One minus `stayed` would lose the small ones."""
+        rates, at_exits, _ = self._modes
+        return _summed(-np.expm1(self._log_decay(ticks)), at_exits / rates)
+
+    def stayed(self, ticks: Array) -> Sum:
+        """The chance of being still inside."""
+        return _summed(np.exp(self._log_decay(ticks)), self._modes[2])
+
+    def swing(self, ticks: Array) -> Sum:
+        """For a projection of -Q: what its modes take from `left` at an even tick."""
+        rates, at_exits, _ = self._modes
+        return _summed(np.exp(self._log_decay(ticks)), at_exits / np.maximum(8 - rates, 4))
+
+    @cached_property
+    def _modes(self) -> tuple[Array, Array, Array]:
+        shift, diagonal, beside, at_exits, anywhere = self.projection
+        values, vectors = np.linalg.eigh(np.diag(diagonal) + np.diag(beside, -1))
+        rates = shift * (1 / np.clip(values, shift / (8 + shift), 1 - 1e-16) - 1)
+        return rates, at_exits @ vectors * vectors[0], anywhere @ vectors * vectors[0]
+
+    def _log_decay(self, ticks: Array) -> Array:
+        """Ticks × modes. Modes that change sign each tick count as gone: they are the swing."""
+        return np.outer(ticks, np.log1p(-np.minimum(self._modes[0] / 4, 1 - 1e-16)))
+
+
+def _summed(factors: Array, weights: Array) -> Sum:
+    return np.einsum("tm,m", factors, weights), np.einsum("tm,m", factors, np.abs(weights))
 
 
 def _dot(one: Array, two: Array) -> float:

@@ -1,6 +1,7 @@
 """The squares that a particle can stand on before it exits, as a network."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,13 +17,25 @@ class CannotVouch(MazeError):
     """A figure cannot be given to the promised accuracy, so it is not given at all."""
 
 
-class Network(NamedTuple):
+@dataclass
+class Network:
     """Nodes are numbered by distance from the start, which is node 0. Goals are not nodes."""
 
     links: Array  #: nodes × 4: the neighbour in each direction, or -1 at a wall or goal
     exits: Array  #: how many of each node's neighbours are goals, as floats
     distance: Array  #: moves from the start
     squares: Array  #: each node's index in the padded grid
+
+    @cached_property
+    def walls(self) -> Array:
+        """How many of each node's neighbours are walls."""
+        return np.count_nonzero(self.links < 0, axis=1) - self.exits  # type: ignore[no-any-return]
+
+    @cached_property
+    def has_rooms(self) -> bool:
+        """Whether two neighbours both have four ways open. If not, parity is soon forgotten."""
+        free = np.append(self.walls == 0, False)
+        return bool(free[self.links[free[:-1]]].any())
 
 
 def network_of(maze: Maze) -> Network | None:

@@ -1,0 +1,63 @@
+"""Direct iteration: the particle's distribution, moved on one tick at a time.
+
+Nothing is subtracted, so even a chance of 10⁻³⁰⁰ is exact to rounding. It is affordable only
+for early ticks or small mazes.
+"""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mazekit.core.grid import Array
+from mazekit.gas.prediction.network import Network
+
+_UPDATES = 60_000_000  # a few tenths of a second
+_UPDATES_A_TICK = 2_000  # what a tick costs in Python, however few the nodes
+
+
+class _Progress(NamedTuple):
+    chance: Array  #: of being at each node that is in reach
+    left: list[float]  #: by each tick so far
+    stayed: list[float]
+
+
+class Iteration:
+    """The chances that the particle has left, and has stayed, worked out as far as needed."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self._progress = _Progress(np.ones(1), [0.0], [1.0])
+
+    @cached_property
+    def horizon(self) -> int:
+        """The last tick that is quick to reach."""
+        updates = self._within(np.arange(_UPDATES // _UPDATES_A_TICK)) + _UPDATES_A_TICK
+        return int(np.searchsorted(np.cumsum(updates), _UPDATES))
+
+    def chances(self, ticks: Array) -> tuple[Array, Array]:
+        """The chances of having left, and of having stayed, by each of some ticks."""
+        progress, last = self._progress, int(ticks.max())
+        while (known := len(progress.left)) <= last:
+            progress = self._progress = self._advance(progress, min(last, known * 5 // 4 + 16))
+        return np.take(progress.left, ticks.astype(int)), np.take(
+            progress.stayed, ticks.astype(int)
+        )
+
+    def _within(self, moves: Any) -> Any:
+        """How many nodes lie this near the start."""
+        return np.searchsorted(self.network.distance, np.int32(moves), side="right")
+
+    def _advance(self, progress: _Progress, until: int) -> _Progress:
+        nodes = self._within(until)
+        links, exits = self.network.links[:nodes].T, self.network.exits[:nodes]
+        walls, doors = self.network.walls[:nodes], np.flatnonzero(exits)
+        # Q is symmetric, so a node gathers from where it would go. Index `nodes` holds zero.
+        sources = np.where((links < 0) | (links > nodes), nodes, links).astype(np.intp, order="C")
+        chance = np.pad(progress.chance, (0, nodes + 1 - len(progress.chance)))
+        left, stayed = list(progress.left), list(progress.stayed)
+        while len(left) <= until:
+            left.append(left[-1] + float(chance[doors] @ exits[doors]) / 4)
+            chance[:nodes] = (chance.take(sources).sum(axis=0) + walls * chance[:nodes]) / 4
+            stayed.append(float(chance.sum()))
+        return _Progress(chance[:nodes], left, stayed)

@@ -1,0 +1,152 @@
+"""One particle's exit law at any tick, each figure by the cheapest method that gives it."""
+
+import math
+from collections.abc import Callable, Iterator
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from mazekit.core.grid import Array
+from mazekit.gas.prediction.elimination import Elimination
+from mazekit.gas.prediction.iteration import Iteration
+from mazekit.gas.prediction.network import CannotVouch, Network
+from mazekit.gas.prediction.span import Span, TailSpan
+
+ACCURACY = 1e-3  #: what is promised of every figure
+TOLERANCE = ACCURACY / 2  #: how far a figure's bounds may lie from it
+RESOLUTION = 1e-12  #: A chance below this need not be told from zero.
+EARLY = 1024  #: Ticks before this, when one tick is more than 0.1%, are always iterated.
+_SPAN = 100  # the ratio of a span's last tick to its first
+_TAIL = 1e-9  # the least chance that a usual span resolves
+_TAIL_SPAN = 3
+_TICKS_AT_ONCE = 2048
+
+
+class Effort(IntEnum):
+    """What is added, in turn, until a figure's bounds are close enough."""
+
+    USUAL = 0
+    ITERATE = 1
+    PARITY = 2
+    TAIL = 3
+    TAIL_PARITY = 4
+
+
+def expected_steps(links: Array, exits: Array, costs: Array) -> Array:
+    """Each node's expected cost to exit, if leaving it by all its ways once costs `costs`."""
+    system = Elimination(links, exits)
+    if not system.drift < TOLERANCE:
+        raise CannotVouch("cannot vouch for the mean: rounding errors grow too large in this maze")
+    return system.solve(costs)
+
+
+class ExitLaw:
+    """The hazard, -log P(still inside after t ticks). N particles have N times the hazard.
+
+    The number of particles says how fine the hazard must be.
+    """
+
+    def __init__(self, network: Network, particles: int) -> None:
+        self.network, self.particles = network, particles
+        self.floor = RESOLUTION * TOLERANCE / 2 / particles  #: a hazard that is as good as zero
+        self.first = int(network.distance[network.exits > 0].min()) + 1  #: the earliest exit
+        self._iteration = Iteration(network)
+        self._spans: dict[tuple[type[Span], float], Span] = {}
+
+    @cached_property
+    def means(self) -> tuple[float, float]:
+        """The mean exit tick from the start, and from the worst square."""
+        links, exits = self.network.links, self.network.exits
+        means = expected_steps(links, exits, np.full(len(links), 4.0))
+        return float(means[0]), float(means.max())
+
+    def hazard(self, ticks: Array, effort: Effort) -> Array:
+        """Three rows: the best estimate at each whole tick, a lower bound and an upper bound."""
+        hazard = np.zeros((3, len(ticks)))
+        hazard[2, ticks >= self.first] = np.inf
+        early, spans, tails = ticks < EARLY, self._usual_spans, self._tail_spans
+
+        def refine(chosen: Array, method: Callable[[Array], Array]) -> None:
+            best, low, high = hazard
+            allowed = TOLERANCE * np.minimum(best, 1 / self.particles)
+            loose = np.flatnonzero(chosen & (high > low + allowed))
+            for begin in range(0, len(loose), _TICKS_AT_ONCE):
+                part = loose[begin : begin + _TICKS_AT_ONCE]
+                hazard[:, part] = method(ticks[part])
+
+        if (most := self._early_bound()) <= self.floor:
+            refine(early, lambda some: np.outer([0, 0, most], np.ones(len(some))))
+        else:
+            refine(early, self._iterated)
+        refine(~early, lambda some: _descend(spans(), some, False))
+        if effort >= Effort.ITERATE:
+            refine(ticks <= self._iteration.horizon, self._iterated)
+        if effort >= Effort.PARITY:
+            refine(~early & (hazard[1] > _TAIL), lambda some: _descend(spans(), some, True))
+        in_tail = ~early & (hazard[1] <= _TAIL)
+        if effort >= Effort.TAIL:
+            refine(in_tail & (hazard[2] > self.floor), lambda some: _descend(tails(), some, False))
+        if effort >= Effort.TAIL_PARITY:
+            refine(in_tail & (hazard[2] > self.floor), lambda some: _descend(tails(), some, True))
+        return hazard
+
+    def _iterated(self, ticks: Array) -> Array:
+        return _as_hazard(*self._iteration.chances(ticks), 0.0)
+
+    def _early_bound(self) -> float:
+        """Carne and Varopoulos: the chance to be d moves away at tick t is < 2 exp(-d² / 2t)."""
+        doors = float(self.network.exits.sum())
+        return doors * EARLY * math.exp(-((self.first - 1) ** 2) / (2 * EARLY))
+
+    def _usual_spans(self) -> Iterator[Span]:
+        """Spans from the slowest time scale down to the tail. The first serves for ever after."""
+        slowest = max(self.means[1], EARLY)
+        first, last = slowest / _SPAN, 30 * slowest
+        while True:
+            yield (span := self._span(Span, max(first, EARLY), last, _TAIL * TOLERANCE / 4))
+            if _at_first(span)[2] <= _TAIL:
+                return
+            first, last = first / _SPAN, first
+
+    def _tail_spans(self) -> Iterator[Span]:
+        """Spans from where the tail ends down to where it is negligible."""
+        ladder = EARLY * 1.1 ** np.arange(1, 400)
+        last = ladder[(self.hazard(ladder.round(), Effort.USUAL)[1] > _TAIL).argmax()]
+        while True:
+            yield (
+                span := self._span(TailSpan, max(last / _TAIL_SPAN, EARLY), last, self.floor / 4)
+            )
+            if _at_first(span)[2] <= self.floor:
+                return
+            last = span.first
+
+    def _span(self, kind: type[Span], first: float, last: float, floor: float) -> Span:
+        if (kind, first) not in self._spans:
+            self._spans[kind, first] = kind(self.network, first, last, floor)
+        return self._spans[kind, first]
+
+
+def _descend(spans: Iterator[Span], ticks: Array, parity: bool) -> Array:
+    """Each tick's hazard by its own span. Below the last span, only an upper bound is known."""
+    hazard = np.zeros((3, len(ticks)))
+    waiting = np.ones(len(ticks), bool)
+    for span in spans:
+        if (inside := waiting & (ticks >= span.first)).any():
+            hazard[:, inside] = _as_hazard(*span.chances(ticks[inside], parity))
+        waiting &= ~inside
+        if not waiting.any():
+            break
+        hazard[2, waiting] = _at_first(span)[2]
+    return hazard
+
+
+def _at_first(span: Span) -> Array:
+    return _as_hazard(*span.chances(np.array([span.first]), False))[:, 0]
+
+
+def _as_hazard(left: Array, stayed: Array, error: Array | float) -> Array:
+    error = np.array([[0], [-1], [1]]) * error
+    with np.errstate(divide="ignore"):
+        early = -np.log1p(-np.clip(left + error, 0, 1))
+        return np.where(left < stayed, early, -np.log(np.clip(stayed - error, 0, 1)))

@@ -1,0 +1,107 @@
+"""The chances of having left and of having stayed, with their errors, over one span of ticks."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from mazekit.core.grid import Array
+from mazekit.gas.prediction.contour import ContourModes
+from mazekit.gas.prediction.elimination import Elimination
+from mazekit.gas.prediction.modes import Modes, Sum, projections
+from mazekit.gas.prediction.network import Network
+
+_AIM = 1e-4  # The error is judged from much worse, earlier models, so the truth is far closer.
+_MAX_ROUNDS = 40
+_ROUNDING = 1e-14  # of the sum of the terms' sizes
+_DRIFT_GROWTH = 50  # A chance of exp(-50) changes 50 times as much as the rates behind it.
+
+Recent = Sequence[Modes]  #: the last three models; their disagreement is the error
+
+
+class Span:
+    """Ticks from `first` to `last`. Chances below `floor` need not be resolved."""
+
+    kind = Modes
+    sharpness = 12  #: the shift, times the first tick
+
+    def __init__(self, network: Network, first: float, last: float, floor: float) -> None:
+        self.network, self.first, self.floor = network, first, floor
+        self.probes = np.geomspace(first, last, 24)
+        self.recent, self.drift = self._converge(network.exits, network.exits, self._is_sharp)
+
+    def chances(self, ticks: Array, parity: bool) -> tuple[Array, Array, Array]:
+        """The chance of having left, that of having stayed, and the smaller one's error.
+
+        In rooms a particle alternates between the colours of a chessboard, so odd and even
+        ticks differ. `parity` works that out; otherwise the error allows for it.
+        """
+        left, stayed, error = _smooth(self.recent, ticks)
+        least = np.abs(np.minimum(left, stayed))
+        error = np.where((error > least / 100) & (left < stayed), error + self.floor, error)
+        error += _DRIFT_GROWTH * self.drift * least
+        if not self.network.has_rooms:
+            return left, stayed, error
+        if not parity:  # No tick's chance is negative, so the swing is at most half of one.
+            later = _smooth([self.recent[-1]], ticks + 1)
+            arriving = np.where(left < stayed, later[0] - left, stayed - later[1])
+            return left, stayed, error + 0.55 * np.abs(arriving)
+        swing, swing_error = _settled([modes.swing(ticks) for modes in self._mirrored])
+        swing *= 1 - 2 * (ticks % 2)
+        return left - swing, stayed + swing, error + swing_error
+
+    @cached_property
+    def _mirrored(self) -> Recent:
+        """The modes of -Q, which with one colour's sign turned is a walk that leaks at walls."""
+        left, stayed, error = _smooth(self.recent, self.probes)
+        allowed = _AIM * np.abs(np.minimum(left, stayed)) + error + self.floor
+
+        def is_sharp(recent: Recent) -> bool:
+            swings = [modes.swing(self.probes) for modes in recent]
+            as_far = len(recent[-1].projection.diagonal) >= len(self.recent[0].projection.diagonal)
+            return as_far and bool((_settled(swings)[1] <= allowed).all())
+
+        network = self.network
+        colours = 1 - 2 * (network.distance % 2)
+        return self._converge(network.exits + 2 * network.walls, network.exits * colours, is_sharp)[
+            0
+        ]
+
+    def _is_sharp(self, recent: Recent) -> bool:
+        left, stayed, error = _smooth(recent, self.probes)
+        sharp = error <= _AIM * np.minimum(left, stayed) + self.floor
+        # Too few steps also give a steady zero. That shows first at the last tick.
+        return bool(sharp.all() and left[-1] > 100 * error[-1])
+
+    def _converge(
+        self, leak: Array, exits: Array, is_sharp: Callable[[Recent], bool]
+    ) -> tuple[Recent, float]:
+        shift = self.sharpness / self.first
+        system = Elimination(self.network.links, leak + shift)
+        recent: deque[Modes] = deque(maxlen=3)
+        for projection in islice(projections(system, shift, exits), _MAX_ROUNDS):
+            recent.append(self.kind(projection))
+            if len(recent) == 3 and is_sharp(recent):
+                break
+        return recent, system.drift
+
+
+class TailSpan(Span):
+    """A short span of ticks by which a particle has hardly ever left."""
+
+    kind = ContourModes
+    sharpness = 600  # The shift must lie well beyond the saddle point.
+
+
+def _smooth(recent: Recent, ticks: Array) -> tuple[Array, Array, Array]:
+    left, left_error = _settled([modes.left(ticks) for modes in recent])
+    stayed, stayed_error = _settled([modes.stayed(ticks) for modes in recent])
+    return left, stayed, np.where(left < stayed, left_error, stayed_error)
+
+
+def _settled(sums: list[Sum]) -> tuple[Array, Array]:
+    """The latest sums, and their error: how far they lately moved, plus rounding."""
+    latest, size = sums[-1]
+    return latest, np.ptp([each for each, _ in sums], axis=0) + _ROUNDING * size
