@@ -63,3 +63,19 @@ def lone_gaps(walls: Array) -> list[Position]:
     gaps = {(row, int(col)) for row in (0, rows - 1) for col in np.flatnonzero(~walls[row])}
     gaps |= {(int(row), col) for col in (0, cols - 1) for row in np.flatnonzero(~walls[:, col])}
     return sorted(gaps)
+
+
+def listed_ends(walls: Array, pairs: Sequence[Position]) -> tuple[Position, ...]:
+    """Positions that a file gives as numbers, if only one reading puts them on open squares.
+
+    Files count from 0 or from 1, and put the row or the column first.
+    """
+    rows, cols = walls.shape
+    orders = pairs, [(b, a) for a, b in pairs]
+    readings = {tuple((a - base, b - base) for a, b in each) for each in orders for base in (0, 1)}
+    possible = [
+        reading
+        for reading in readings
+        if all(0 <= row < rows and 0 <= col < cols and not walls[row, col] for row, col in reading)
+    ]
+    return possible[0] if len(possible) == 1 else ()

@@ -1,25 +1,127 @@
-"""Reading text."""
+"""Reading text: from a file's lines to the reader for what they hold."""
 
 import re
+from dataclasses import replace
 
-import numpy as np
-
+from mazekit.core.errors import MazeError
+from mazekit.core.grid import Array
 from mazekit.core.maze import Maze
-from mazekit.formats.ends import Request, with_ends
-from mazekit.formats.printing import Style
+from mazekit.formats import captions, drawings, grids, lists, margins, micromouse, movingai
+from mazekit.formats import separated as values
+from mazekit.formats.captions import Header
+from mazekit.formats.ends import Request
+from mazekit.formats.page import SPACE, Page, Sheet, to_page, to_sheet
+
+_SAMPLE = 1 << 16  # bytes that show how a grid is laid out
 
 
 def read(data: bytes, request: Request) -> Maze:
-    """A plain character grid."""
-    lines = re.sub(r"^\d+ [xX] \d+\s*?\n", "", data.decode()).rstrip("\n").splitlines()
-    if re.fullmatch(r"[01SE]([ ,][01SE])+", lines[0]):
-        lines = [line[::2] for line in lines]
-    codes = np.array([list(line.ljust(max(map(len, lines)))) for line in lines])
-    maze = Maze(np.isin(codes, list(request.wall or "#*1")))
-    if "*" in codes:
-        maze.memo["style"] = Style("*", goal="F")
-    starts, goals = (np.argwhere(np.isin(codes, list(each))).tolist() for each in ("Ss", "EFG"))
-    return with_ends(maze, request, tuple(starts[0]) if starts else None, [*map(tuple, goals)])
+    """Any text, going by its content."""
+    page = to_page(data)
+    if movingai.HEADER.search(page.data[:400]):
+        return movingai.to_maze(page, request)
+    return _read_page(page, request, guess=True)
 
 
-read_grid = read
+def read_grid(data: bytes, request: Request) -> Maze:
+    """A character grid, a matrix or a list of rows."""
+    return _read_page(to_page(data), request, guess=False)
+
+
+def read_drawing(data: bytes, request: Request) -> Maze:
+    """Walls drawn as lines."""
+    body, header = captions.split(to_page(data), "")
+    return drawings.to_maze(_expanded(body), request, header)
+
+
+def read_num(data: bytes, request: Request) -> Maze:
+    """Micromouse's line for each cell."""
+    return micromouse.from_num(captions.split(to_page(data), "")[0], request)
+
+
+def read_movingai(data: bytes, request: Request) -> Maze:
+    """A Moving AI map."""
+    return movingai.to_maze(to_page(data), request)
+
+
+def _read_page(page: Page, request: Request, guess: bool) -> Maze:
+    wall = request.wall
+    listed = None if set(wall) & set("[({") else lists.unwrap(page)
+    if listed:
+        body, header, separator = listed
+    else:
+        body, header = captions.split(page, wall)
+        body = values.without_numbering(body)
+        if guess and not wall and micromouse.is_num(body):
+            return micromouse.from_num(body, request)
+        separator = values.find_separator(body, wall)
+    if separator:
+        sheet = values.split(body, separator)
+    elif guess and not wall and drawings.is_drawing(body):
+        return drawings.to_maze(_expanded(body), request, header)
+    else:
+        sheet = _packed(_expanded(body), header, wall)
+    _check_header(header, sheet)
+    if listed and separator:
+        sheet = replace(sheet, lines=None)
+    kept = "," if separator == b"," and not listed else " " * (sheet.step > 1)
+    return grids.to_maze(sheet, request, header, kept)
+
+
+def _expanded(body: Page) -> Page:
+    """With tabs as the spaces that they show as."""
+    if b"\t" not in body.data:
+        return body
+    return body.holding(re.sub(rb"\t[ \t]*+(?=\n|\Z)|(\t[ \t]*)", rb"\1", body.data).expandtabs())
+
+
+def _packed(body: Page, header: Header, wall: str) -> Sheet:
+    """Rows of characters, side by side or with a space between each two."""
+    floor = {each for each in ".-0_" if each.encode() in body.data[:_SAMPLE]} - set(wall)
+    if b" " not in body.data and floor:
+        return values.packed_rows(body)
+    sheet, lengths = to_sheet(body)
+    if floor and _blanks_are_layout(body, sheet, floor, header):
+        return values.packed_rows(body)
+    if len(header.numbers) > 1 and (fitted := margins.fit_to_header(sheet, header)):
+        return fitted
+    walls = set(wall) or {each for each in grids.WALLS if _occurs(each, body)}
+    return _within_margins(sheet, lengths, walls, bool(wall))
+
+
+def _within_margins(sheet: Sheet, lengths: Array, walls: set[str], named: bool) -> Sheet:
+    sheet = margins.without_blank_lines(sheet, lengths, walls)
+    inner = margins.trim(sheet)
+    between = inner.codes[:, 1::2]
+    if inner.codes.shape[1] > 2 and (between[0] == SPACE).all() and (between == SPACE).all():
+        sheet = inner.cut(slice(None), slice(0, None, 2))
+    else:
+        sheet = margins.without_margins(sheet, lengths, walls, named)
+    return margins.with_marks_drawn_in(sheet, walls)
+
+
+def _occurs(symbol: str, body: Page) -> bool:
+    return symbol in body.names and body.names.index(symbol) in body.data
+
+
+def _blanks_are_layout(body: Page, sheet: Sheet, floor: set[str], header: Header) -> bool:
+    """Whether open squares have a symbol of their own, so that spaces mean nothing."""
+    rows = [row for row in body.data[:_SAMPLE].split(b"\n")[:200] if row.strip()]
+    rows = rows[:-1] if len(body.data) > _SAMPLE and len(rows) > 1 else rows
+    if "0" in floor and b"1" in body.data:
+        return True
+    if header.fits(sheet.codes.shape):
+        return False
+    spaced = not any(re.search(rb"\S\S", row) for row in rows)
+    edged = not any(b" " in row.strip() for row in rows)
+    even = len({len(row.replace(b" ", b"")) for row in rows}) == 1
+    floored = sum(any(each.encode() in row for each in floor) for row in rows) > len(rows) / 2
+    return (even and (spaced or edged)) or (edged and floored and len(rows) > 3)
+
+
+def _check_header(header: Header, sheet: Sheet) -> None:
+    rows, cols = sheet.codes.shape
+    header.check((rows, cols), (rows, cols * sheet.step - sheet.step + 1))
+    digits = sheet.codes[0, 0] in b"01" and re.fullmatch("[0-3]{2,}", header.text)
+    if digits and int(header.text) not in (rows, cols, rows // 2):
+        raise MazeError(f"the first line {header.text!r} is neither a whole row nor the size")

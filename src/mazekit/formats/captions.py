@@ -1,0 +1,189 @@
+"""Telling a maze's rows from what stands round them: titles, size headers, labels and reports."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from mazekit.core.errors import MazeError, brief
+from mazekit.core.grid import Position, Shape
+from mazekit.formats.page import Page, count
+
+MAX_CAPTIONS = 2000  # lines above the maze, and again below it
+
+_GLANCE = 400  # characters that tell what a line is
+_MARK_LETTERS = set("SEFGTABP")
+_NUMBERS = re.compile(r"[\s(\[\"]*\d{1,18}(?:[\s,;x×*()\[\]\"]+\d{1,18})*[\s,;)\]\"]*", re.I)
+_SIZE = re.compile(r"[\s\"]*(\d{1,18})\s*[x×]\s*(\d{1,18})\b", re.I)
+_LISTED_PATH = re.compile(rb"\n\(\d+, \d+\)\n")
+_ROLE = r"\b(?:(start|entrance|entry|enter|begin)|(?:end|exit|finish|goal|target))"
+_LABEL = re.compile(rf"<[-=]* *{_ROLE}\b|{_ROLE} *[-=]*>".encode(), re.I)
+_NAMED_END = re.compile(_ROLE + r"[^\d\n]{1,16}(\d{1,9})[^\d\n]{1,10}(\d{1,9})", re.I)
+
+
+class Header(NamedTuple):
+    """What the lines round the maze say about it."""
+
+    text: str = ""  #: the size header as it was written
+    numbers: tuple[int, ...] = ()
+    ends: tuple[Position, ...] = ()  #: a start and a goal, in an order and base yet to be found
+
+    def fits(self, *shapes: Shape) -> bool:
+        """Whether the size, in either order, is one of these."""
+        size = self.numbers[:2]
+        return len(size) == 2 and (size in shapes or size[::-1] in shapes)
+
+    def check(self, shape: Shape, *others: Shape) -> None:
+        """Refuse a size that is not the body's, in squares, in cells, or as `others` count it."""
+        rows, cols = shape
+        cells = [(rows // 2, cols // 2)] if rows % 2 and cols % 2 else []
+        if len(self.numbers) > 1 and not self.fits(shape, *cells, *others):
+            raise self.contradiction(shape)
+
+    def contradiction(self, shape: Shape) -> MazeError:
+        """The error that names both sizes."""
+        return MazeError(
+            f"the header says {brief(self.text)} but the maze has {shape[0]} x {shape[1]} squares"
+            f" ({shape[0]} rows of {shape[1]}); correct the header or remove it"
+        )
+
+
+def split(page: Page, wall: str) -> tuple[Page, Header]:
+    """The lines from the maze's first row to its last, with any blank ones beside them."""
+    data = _with_labels_as_marks(page.data)
+    end = _end_of_text(data)
+    model = _model_row(page, data, end, wall)
+    top, above = _peel(page, _downward(data, end), model, wall, 0)
+    bottom, below = _peel(page, _upward(data, top, end), model, wall, end)
+    body = Page(data[top:bottom], page.names, 1 + count(data[:top], ord("\n")))
+    if not body.data or body.data.isspace():
+        if not data or data.isspace():
+            raise MazeError("the file is empty")
+        raise MazeError("no maze found in the text; if letters are its walls, give --wall CHARS")
+    sizes = [line.strip() for line in above if _NUMBERS.fullmatch(line) or _SIZE.match(line)]
+    numbers = tuple(int(number) for line in sizes for number in _numbers(line))
+    if len(numbers) == 3 and len(sizes) == 2 and len(_numbers(sizes[0])) == 1:
+        numbers = numbers[1:]  # A count of mazes, then the size.
+    ends = named_ends("\n".join(above + below))
+    if len(numbers) == 6:
+        ends = (numbers[2], numbers[3]), (numbers[4], numbers[5])
+    return body, Header(", ".join(sizes), numbers, ends)
+
+
+def named_ends(text: str) -> tuple[Position, ...]:
+    """The two positions in words such as `start = (1, 1)` and `"goal": [9, 9]`."""
+    found = _NAMED_END.findall(text)
+    starts = [(int(a), int(b)) for role, a, b in found if role]
+    goals = [(int(a), int(b)) for role, a, b in found if not role]
+    return (*starts, *goals) if len(starts) == len(goals) == 1 else ()
+
+
+def _numbers(line: str) -> list[str]:
+    size = None if _NUMBERS.fullmatch(line) else _SIZE.match(line)
+    return list(size.groups()) if size else re.findall(r"\d+", line)
+
+
+def _with_labels_as_marks(data: bytes) -> bytes:
+    """`START-->` beside a gap becomes an S there, and `<--END` an E."""
+    if len(data) > 1 << 20 or not (b">" in data or b"<" in data):
+        return data
+
+    def mark(label: re.Match[bytes]) -> bytes:
+        letter, width = b"S" if label[1] or label[2] else b"E", len(label[0])
+        return letter.ljust(width) if label[0].startswith(b"<") else letter.rjust(width)
+
+    return _LABEL.sub(mark, data)
+
+
+def _end_of_text(data: bytes) -> int:
+    """Where a path that is listed under the maze begins, since it may be very long."""
+    listed = _LISTED_PATH.search(data) if b"(" in data else None
+    return listed.start() + 1 if listed else len(data)
+
+
+def _downward(data: bytes, end: int, at: int = 0) -> Iterator[tuple[bytes, int]]:
+    """The head of each line, and where the text would begin without that line."""
+    while at < end:
+        after = data.find(b"\n", at, end) + 1 or end
+        yield data[at : min(after, at + _GLANCE)].rstrip(b"\n"), after
+        at = after
+
+
+def _upward(data: bytes, top: int, end: int) -> Iterator[tuple[bytes, int]]:
+    while end > top:
+        at = data.rfind(b"\n", top, end - 1) + 1 or top
+        yield data[at : min(end, at + _GLANCE)].rstrip(b"\n"), at
+        end = at
+
+
+def _model_row(page: Page, data: bytes, end: int, wall: str) -> str:
+    """A typical row of the maze: the one of median length among early lines without words."""
+    lines = (page.spell(line).rstrip() for line, _ in islice(_downward(data, end), MAX_CAPTIONS))
+    plain = (line for line in lines if line.strip(" ,;\t") and not _is_caption(line, wall))
+    rows = list(islice(plain, 15))
+    rows = [row for row in rows if not _is_header(row, row)] or rows
+    return sorted(rows, key=len)[len(rows) // 2] if rows else ""
+
+
+def _peel(
+    page: Page, lines: Iterator[tuple[bytes, int]], model: str, wall: str, edge: int
+) -> tuple[int, list[str]]:
+    """Skip lines until a row of the maze. Gives the place after the last caption, and them all."""
+    captions: list[str] = []
+    for codes, after in islice(lines, MAX_CAPTIONS):
+        line = page.spell(codes)
+        if not line.strip(' \t,;"\f'):
+            continue
+        underline = set(line.strip()) == {"-"} and len(line.rstrip()) != len(model)
+        caption = _is_caption(line, wall) and not _is_remarked_row(line, model, wall)
+        if not (caption or _is_header(line, model) or (underline and _follows(captions, line))):
+            break
+        captions.append(line)
+        edge = after
+    return edge, captions
+
+
+def _follows(captions: list[str], underline: str) -> bool:
+    return bool(captions) and abs(len(captions[-1].strip()) - len(underline.strip())) < 3
+
+
+def _is_caption(line: str, wall: str) -> bool:
+    """Whether a line holds a word, or is a rule such as ===== or a code fence."""
+    if re.fullmatch(r"\s*([=~`])\1{2,}\s*", line):
+        return line.strip()[0] not in wall
+    line = re.sub(r"(?i)true|false|none|null|nan", "", line)
+    for word in re.findall(r"[^\W\d_]{2,}", line):
+        letters = set(word.upper()) - set(f"XOV{wall.upper()}")
+        if len(letters) > 3 or (len(letters) > 1 and letters - _MARK_LETTERS):
+            return True
+    return False
+
+
+def _is_remarked_row(line: str, model: str, wall: str) -> bool:
+    """A row with words after it must be refused later, never dropped as a title."""
+    row = line[: len(model)]
+    shared = set(row) & set(model) - {" "}
+    return len(line) > len(model) > 3 and bool(shared) and set(row) <= {*model, *wall, " ", *"SE"}
+
+
+def _is_header(line: str, model: str) -> bool:
+    """Whether a line of numbers is no row of a maze whose rows look like `model`."""
+    if _SIZE.match(line):
+        return True
+    if not _NUMBERS.fullmatch(line):
+        return False
+    numbers = re.findall(r"\d+", line)
+    if not re.search("[01]", model):
+        return True
+    if len(numbers) > 4 or max(map(len, numbers)) > 5:
+        return False
+    if re.search("[4-9]", line):
+        return True
+    # Rows split by spaces may be walls of one digit; a header has another width than theirs.
+    return _width(line) < _width(model) - (" " in model and set(line) < set(model + " "))
+
+
+def _width(line: str) -> int:
+    symbols = re.findall(r"[^\s,;\"'()\[\]]+", line)
+    packed = re.fullmatch(r"\s*\w+\s*", line) or re.search(r"[01]{3}", line)
+    return len(line.strip()) if packed else len(symbols)

@@ -1,0 +1,38 @@
+"""Lattice mazes as the walls between their cells."""
+
+import numpy as np
+
+from mazekit.core.errors import MazeError
+from mazekit.core.grid import Array, new_grid, unpadded
+from mazekit.core.maze import Maze
+
+
+def from_edges(across: Array, down: Array) -> Maze:
+    """The maze with these walls: (rows + 1) × cols that run across, rows × (cols + 1) down."""
+    shape = 2 * len(down) + 1, 2 * across.shape[1] + 1
+    grid = new_grid(*shape)
+    walls = unpadded(grid.view(np.bool_), shape)
+    walls[1::2, 1::2] = False
+    walls[::2, 1::2] = across
+    walls[1::2, ::2] = down
+    return Maze.from_grid(grid, shape)
+
+
+def to_edges(maze: Maze, target: str) -> tuple[Array, Array]:
+    """What `from_edges` takes. Raises `MazeError` if `target` would lose or gain a wall by it."""
+    walls = maze.walls
+    rows, cols = maze.shape
+    if rows % 2 == 0 or cols % 2 == 0 or min(rows, cols) < 3:
+        reason = f"{rows} x {cols} squares are no lattice of cells"
+    elif (cells := walls[1::2, 1::2]).any():
+        reason = f"the wall at {_first(cells, 1)} fills a cell"
+    elif not (posts := walls[::2, ::2]).all():
+        reason = f"the corner of cells at {_first(~posts, 0)} is open"
+    else:
+        return walls[::2, 1::2], walls[1::2, ::2]
+    raise MazeError(f"{target} holds only walls between cells, and {reason}; use blocks or csv")
+
+
+def _first(found: Array, offset: int) -> tuple[int, int]:
+    row, col = divmod(int(found.argmax()), found.shape[1])
+    return 2 * row + offset, 2 * col + offset

@@ -1,0 +1,218 @@
+"""Reading walls that are drawn as lines: `+--+`, `o---o`, `_|` and box-drawing characters.
+
+Posts stand at a regular pitch, and the strokes between two posts make one wall or none.
+"""
+
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from mazekit.core.errors import MazeError
+from mazekit.core.grid import Array, Position
+from mazekit.core.maze import Maze
+from mazekit.formats import margins
+from mazekit.formats.captions import Header
+from mazekit.formats.cells import from_edges
+from mazekit.formats.ends import Request, with_ends
+from mazekit.formats.marks import TRAIL, find_marks, unknown_symbol
+from mazekit.formats.page import SPACE, Page, Sheet, to_sheet
+
+_FILLING = TRAIL | set(" .*·•,←↑→↓")
+_AS_GRID = "to read each character as a square, name the walls with --wall CHARS"
+_ARMS = {"UP": "U", "DOWN": "D", "LEFT": "L", "RIGHT": "R", "VERTICAL": "UD", "HORIZONTAL": "LR"}
+
+
+class Lattice(NamedTuple):
+    """What a kind of drawing shows."""
+
+    kind: str  #: the row of the table of formats that draws alike
+    across: Array
+    down: Array
+    pitch: tuple[int, int]  #: lines and columns from one post to the next
+
+
+@cache
+def arms(symbol: str) -> set[str]:
+    """Which of U, D, L and R a box-drawing character reaches towards."""
+    words = unicodedata.name(symbol, "").split() if len(symbol) == 1 else []
+    return {arm for word in words for arm in _ARMS.get(word, "")} if "BOX" in words else set()
+
+
+def is_drawing(page: Page) -> bool:
+    """Whether the text has strokes both ways, and no symbol for solid walls among them."""
+    sample = page.data[: 1 << 20]
+    boxes = [code for code, name in enumerate(page.names[128:], 128) if arms(name)]
+    strokes = b"|" in page.data and (b"-" in sample or b"_" in sample)
+    return strokes or any(code in sample for code in boxes)
+
+
+def to_maze(page: Page, request: Request, header: Header) -> Maze:
+    """Two squares for each cell, and one more for the border."""
+    sheet = margins.trim(to_sheet(page)[0])
+    counts = sheet.census()
+    strokes = {each for each in counts if arms(each) or each in "+-|_"}
+    sheet = _tidied(sheet, strokes)
+    counts = sheet.census()
+    if any(map(arms, counts)):
+        lattice = _boxed(sheet, strokes)
+    elif counts.get("_", 0) > counts.get("-", 0):
+        lattice, strokes = _underscored(sheet), {"_", "|"}
+    else:
+        lattice, strokes = _dashed(sheet), {"+", "-", "|"}
+    maze = from_edges(lattice.across, lattice.down)
+    header.check(maze.shape, sheet.codes.shape)
+    maze.memo.update(cells=True, style=lattice.kind)
+    start, goals = _ends(sheet, counts, strokes, lattice, maze, request)
+    return with_ends(maze, request, start, goals)
+
+
+def _tidied(sheet: Sheet, strokes: set[str]) -> Sheet:
+    filled = sheet.codes.max(axis=1) != SPACE
+    if not filled.all() and (
+        "+" in strokes or not filled[1::2].any() or sheet.codes[0, 0] != SPACE
+    ):
+        sheet = sheet.cut(filled) if _posts_mark_every_row(sheet, filled) else sheet
+    return margins.with_marks_drawn_in(sheet, strokes | {"o"} if "+" not in strokes else strokes)
+
+
+def _posts_mark_every_row(sheet: Sheet, filled: Array) -> bool:
+    """Whether blank lines are no part of the drawing, as a row of cells with two gaps would be."""
+    rows = np.flatnonzero(~filled)
+    first = sheet.codes[:, 0]
+    between_posts = (first[rows - 1] == first[0]) & (first[rows + 1] == first[0])
+    return not between_posts.all() or first[0] == SPACE
+
+
+def _dashed(sheet: Sheet) -> Lattice:
+    dashes, bars = sheet.mask({"-"}), sheet.mask({"|"})
+    corner = sheet.names[sheet.codes[0, 0]]
+    plus = sheet.mask({"+"}) if ord("+") in sheet.codes[[0, -1]] else np.zeros((1, 1), bool)
+    lined = dashes.any(axis=1)
+    if corner not in " |":
+        lined |= sheet.codes[:, 0] == ord(corner[0]) if corner.isascii() else False
+    posts = plus.any(axis=0) | _beside_dashes(sheet.codes[0]) | _beside_dashes(sheet.codes[-1])
+    pitch = _pitch(lined), _pitch(posts | bars.any(axis=0))
+    if min(pitch) < 2 or (
+        np.count_nonzero(posts) > 3 and _pitch(posts) > pitch[1] > 1 and _regular(posts)
+    ):
+        raise MazeError(f"the drawing's posts are not evenly spaced; {_AS_GRID}")
+    across = _walls(sheet, dashes[:: pitch[0]], pitch, axis=1)
+    down = _walls(sheet, bars[:, :: pitch[1]], pitch, axis=0)
+    return Lattice("micromouse" if corner == "o" else "drawing", across, down, pitch)
+
+
+def _regular(posts: Array) -> bool:
+    return bool(posts[:: _pitch(posts)].all())
+
+
+def _beside_dashes(line: Array) -> Array:
+    dashes = line == ord("-")
+    return (np.roll(dashes, 1) | np.roll(dashes, -1)) & ~dashes & (line != SPACE)  # type: ignore[no-any-return]
+
+
+def _boxed(sheet: Sheet, strokes: set[str]) -> Lattice:
+    up, down, left, right = (
+        sheet.mask({each for each in strokes if arm in arms(each)}) for arm in "UDLR"
+    )
+    dots = sheet.mask({"·"}) if "·" in sheet.names and _has_lone_posts(sheet) else False
+    pitch = _pitch((left | right | dots).any(axis=1)), _pitch((up | down | dots).any(axis=0))
+    left, right, up, down = (
+        left[:: pitch[0]],
+        right[:: pitch[0]],
+        up[:, :: pitch[1]],
+        down[:, :: pitch[1]],
+    )
+    across = _walls(sheet, left & right, pitch, 1) if pitch[1] > 1 else right[:, :-1] & left[:, 1:]
+    upright = _walls(sheet, up & down, pitch, 0) if pitch[0] > 1 else down[:-1] & up[1:]
+    return Lattice("box", across, upright, pitch)
+
+
+def _has_lone_posts(sheet: Sheet) -> bool:
+    """Whether the dots stand where posts would, rather than along a path."""
+    dots = sheet.mask({"·"})
+    return not (dots[1::2].any() or dots[:, 1::2].any())
+
+
+def _underscored(sheet: Sheet) -> Lattice:
+    floors, bars = sheet.mask({"_"}), sheet.mask({"|"})
+    pitch = _pitch(floors.any(axis=1)), _pitch(bars.any(axis=0))
+    if pitch[1] < 2 or bars[0].any():
+        raise MazeError(f"the drawing needs a top line of _ and evenly spaced |; {_AS_GRID}")
+    # A bar stands on the line of its floor, and a mark may hide part of a floor.
+    across = _between(floors[:: pitch[0]], pitch[1], axis=1).any(axis=2)
+    upright = bars[1:, :: pitch[1]].reshape(len(across) - 1, pitch[0], -1).transpose(0, 2, 1)
+    return Lattice("underscore", across, _whole(sheet, upright, pitch, 0), pitch)
+
+
+def _pitch(used: Array) -> int:
+    """The largest step that meets both ends and every used place between them."""
+    if len(used) < 2:
+        raise MazeError(f"the drawing is too small to hold a cell; {_AS_GRID}")
+    return int(np.gcd.reduce(np.flatnonzero(used), initial=len(used) - 1))
+
+
+def _between(strokes: Array, pitch: int, axis: int) -> Array:
+    """The characters between each two posts, along a new last axis."""
+    if axis:
+        return strokes[:, :-1].reshape(len(strokes), -1, pitch)[:, :, 1:]
+    return strokes[:-1].reshape(-1, pitch, strokes.shape[1])[:, 1:].transpose(0, 2, 1)
+
+
+def _walls(sheet: Sheet, strokes: Array, pitch: tuple[int, int], axis: int) -> Array:
+    return _whole(sheet, _between(strokes, pitch[axis], axis), pitch, axis)
+
+
+def _whole(sheet: Sheet, pieces: Array, pitch: tuple[int, int], axis: int) -> Array:
+    """The walls, each of which must be drawn in full or not at all."""
+    first = np.ascontiguousarray(pieces[:, :, 0])
+    for piece in range(1, pieces.shape[2]):
+        if (broken := pieces[:, :, piece] != first).any():
+            row, col = np.argwhere(broken)[0].tolist()
+            where = sheet.where((row * pitch[0] + 1 - axis, col * pitch[1] + axis))
+            raise MazeError(f"the wall at {where} is only partly drawn; {_AS_GRID}")
+    return first
+
+
+def _ends(
+    sheet: Sheet,
+    counts: dict[str, int],
+    strokes: set[str],
+    lattice: Lattice,
+    maze: Maze,
+    request: Request,
+) -> tuple[Position | None, list[Position]]:
+    corner = sheet.names[sheet.codes[0, 0]]
+    others = {each: counts[each] for each in counts.keys() - strokes - _FILLING}
+    if corner in others and others[corner] == sheet.cut(*_posts(lattice)).census()[corner]:
+        del others[corner]
+    marks = find_marks(sheet, others, request)
+    if strange := others.keys() - marks.start_symbols - marks.goal_symbols:
+        raise unknown_symbol(sheet, strange, _AS_GRID)
+    start = marks.start and _square(sheet, marks.start, lattice, maze)
+    goals = [_square(sheet, goal, lattice, maze) for goal in marks.goals]
+    if start in goals:
+        raise MazeError(f"the start and a goal lie in one cell of the drawing; {_AS_GRID}")
+    return start, goals
+
+
+def _posts(lattice: Lattice) -> tuple[slice, slice]:
+    return slice(0, None, lattice.pitch[0]), slice(0, None, lattice.pitch[1])
+
+
+def _square(sheet: Sheet, mark: Position, lattice: Lattice, maze: Maze) -> Position:
+    """The square that a mark stands in."""
+    row, col = (
+        2 * (at // step) + (at % step > 0) for at, step in zip(mark, lattice.pitch, strict=True)
+    )
+    if lattice.kind == "underscore" and row % 2 == 0 < row:
+        if lattice.pitch[1] == 2 and col % 2 and row < maze.shape[0] - 1:
+            raise MazeError(
+                f"the mark at {sheet.where(mark)} may hide a wall below it; remove it, and give"
+                " --start and --goal"
+            )
+        row -= 1
+    if maze.walls[row, col]:
+        raise MazeError(f"the mark at {sheet.where(mark)} stands on a wall or a post")
+    return row, col

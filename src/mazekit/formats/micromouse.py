@@ -1,0 +1,107 @@
+"""Micromouse's .maz and .num files, which list the four walls of each cell.
+
+Both count x to the right and y upward. The start is the bottom-left cell and the goal the centre.
+"""
+
+import io
+import math
+import re
+
+import numpy as np
+
+from mazekit.core.errors import MazeError
+from mazekit.core.grid import Array
+from mazekit.core.maze import Maze
+from mazekit.formats.cells import from_edges, to_edges
+from mazekit.formats.ends import Request, with_ends
+from mazekit.formats.page import Page
+from mazekit.formats.printing import Thing, maze_of
+
+_BITS = np.array([1, 2, 4, 8], np.uint8)  # north, east, south, west
+_SIDES = (16, 32)
+_SEPARATORS = bytes.maketrans(b",;\t", b"   ")
+_LINE = re.compile(rb"\s*+(\d{1,9}) ++(\d{1,9})((?: ++[01]){4}) *+(?:\n|\Z)")
+
+
+def read_maz(data: bytes, request: Request) -> Maze:
+    """One byte a cell, column by column."""
+    side = math.isqrt(len(data))
+    if side not in _SIDES or side * side != len(data):
+        raise MazeError(f"a .maz file has 256 or 1,024 bytes, not {len(data):,}")
+    return _to_maze(np.frombuffer(data, np.uint8).reshape(side, side, 1) & _BITS > 0, request)
+
+
+def write_maz(thing: Thing, breadcrumbs: bool = False) -> bytes:
+    """The bytes that `read_maz` reads."""
+    sides = _to_sides(maze_of(thing), "maz")
+    width, height, _ = sides.shape
+    if width != height or width not in _SIDES:
+        raise MazeError(f"maz holds 16 x 16 or 32 x 32 cells, not {height} x {width}; use num")
+    return (sides * _BITS).sum(axis=2, dtype=np.uint8).tobytes()  # type: ignore[no-any-return]
+
+
+def is_num(page: Page) -> bool:
+    """Whether the first lines list different cells, as no matrix of 0 and 1 can for long."""
+    lines = [line for line in page.data[:400].translate(_SEPARATORS).split(b"\n") if line.strip()]
+    found = [cell for line in lines[:5] if (cell := _LINE.fullmatch(line))]
+    if len({(cell[1], cell[2]) for cell in found}) < len(lines[:5]):
+        return False
+    if len(found) == 5:
+        return any(int(cell[1]) + int(cell[2]) > 2 or b"2" in cell[0] for cell in found)
+    try:
+        walls = from_num(page, Request()).walls
+    except MazeError:
+        return False
+    return bool(walls[[0, -1]].all() and walls[:, [0, -1]].all())
+
+
+def from_num(page: Page, request: Request) -> Maze:
+    """A line `x y N E S W` for each cell, in any order."""
+    try:
+        table = np.loadtxt(
+            io.BytesIO(b"0 0 0 0 0 0\n" + page.data.translate(_SEPARATORS)), np.int32, ndmin=2
+        )[1:]
+    except (ValueError, OverflowError):
+        table = np.empty((0, 6), np.int32)
+    if not len(table) or table.min() < 0 or table[:, 2:].max() > 1:
+        lines = enumerate(page.data.translate(_SEPARATORS).split(b"\n"), page.first_line)
+        bad = next((n for n, line in lines if line.strip() and not _LINE.fullmatch(line)), 1)
+        raise MazeError(f"line {bad} is not 'x y N E S W' with 0 or 1 for each wall")
+    x, y = table[:, 0], table[:, 1]
+    width, height = int(x.max()) + 1, int(y.max()) + 1
+    if width * height != len(table) or np.bincount(x * height + y).max() > 1:
+        raise MazeError(
+            f"the {len(table):,} lines do not list each of {height:,} x {width:,} cells once"
+        )
+    sides = np.empty((width, height, 4), bool)
+    sides[x, y] = table[:, 2:]
+    return _to_maze(sides, request)
+
+
+def write_num(thing: Thing, breadcrumbs: bool = False) -> bytes:
+    """The lines that `from_num` reads."""
+    sides = _to_sides(maze_of(thing), "num")
+    xs, ys = (np.array([b"%d " % n for n in range(size)]) for size in sides.shape[:2])
+    flags = np.array([b"%d %d %d %d\n" % tuple(code & _BITS > 0) for code in range(16)])
+    lines = np.strings.add(np.strings.add(xs[:, None], ys), flags[sides @ _BITS])
+    return lines.tobytes().replace(b"\0", b"")
+
+
+def _to_maze(sides: Array, request: Request) -> Maze:
+    """`sides[x, y]` tells whether a cell has a wall to the north, east, south and west."""
+    north, east, south, west = sides.transpose(2, 1, 0)[:, ::-1]
+    for differ in (south[:-1] != north[1:], east[:, :-1] != west[:, 1:]):
+        if differ.any():
+            row, col = np.argwhere(differ)[0]
+            cell = f"x={col}, y={len(north) - 1 - row}"
+            raise MazeError(f"the cell at {cell} and its neighbour disagree about their wall")
+    maze = from_edges(np.vstack([north, south[-1:]]), np.hstack([west, east[:, -1:]]))
+    maze.memo.update(cells=True, style="micromouse")
+    usual = maze.with_ends((maze.shape[0] - 2, 1), "centre")
+    return with_ends(maze, request, usual.start, usual.goals)
+
+
+def _to_sides(maze: Maze, target: str) -> Array:
+    across, down = to_edges(maze, target)
+    sides = np.stack([across[:-1], down[:, 1:], across[1:], down[:, :-1]])
+    return sides[:, ::-1].transpose(2, 1, 0)

@@ -1,0 +1,175 @@
+"""Text as one byte a character, so that readers work on arrays and never loop over characters."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mazekit.core.errors import MazeError
+from mazekit.core.grid import Array, Position, check_size
+
+NEWLINE, SPACE = b"\n "
+MAX_SYMBOLS = 127  # different characters outside ASCII
+
+_BLOCK = 1 << 18  # bytes worked on at a time: temporaries stay in the cache
+_ASCII = tuple(map(chr, range(128)))
+_BLANKS = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
+_INVISIBLE = "\ufeff\ufe0e\ufe0f\u200b\u200e\u200f"
+_TYPOGRAPHY = dict(zip("‘’“”–−¦", "''\"\"--|", strict=True)) | dict.fromkeys(_BLANKS, " ")
+_OTHER = 255  # the code of every character past `MAX_SYMBOLS`
+
+
+@dataclass(frozen=True)
+class Page:
+    """Lines of codes. ASCII stands for itself; `names` tells what every code stands for."""
+
+    data: bytes
+    names: tuple[str, ...] = _ASCII
+    first_line: int = 1
+
+    def spell(self, codes: bytes) -> str:
+        """A short stretch of codes as text."""
+        return codes.decode("latin-1").translate(self.names)
+
+    def holding(self, data: bytes) -> "Page":
+        """The same lines with other codes."""
+        return replace(self, data=data)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A rectangle of codes that remembers where in the file it lay."""
+
+    codes: Array
+    names: tuple[str, ...] = _ASCII
+    lines: Array | None = None  #: each row's line in the file; None for an array or a list
+    left: int = 0  #: columns cut from the left
+    step: int = 1  #: the file's columns for each of these
+
+    def where(self, position: Position) -> str:
+        """A position as the user's editor shows it."""
+        row, col = position
+        if self.lines is None:
+            return f"position ({row}, {col})"
+        return f"line {self.lines[row]}, column {self.left + col * self.step + 1}"
+
+    def cut(self, rows: slice | Array, cols: slice = slice(None)) -> "Sheet":
+        """Some of the rows and columns."""
+        lines = None if self.lines is None else self.lines[rows]
+        left, step = self.left + (cols.start or 0) * self.step, self.step * (cols.step or 1)
+        return Sheet(self.codes[rows, cols], self.names, lines, left, step)
+
+    def census(self) -> dict[str, int]:
+        """How often each symbol occurs."""
+        counts = np.zeros(256, np.int64)
+        for _, block in blocks(self.codes):
+            seen = np.flatnonzero(counts).tolist()
+            # A few comparisons are far quicker than a histogram.
+            found = [np.count_nonzero(block == code) for code in seen[:12]]
+            if sum(found) == block.size:
+                counts[seen[:12]] += found
+            else:
+                counts += np.bincount(block.ravel(), minlength=256)
+        return {self.names[code]: int(counts[code]) for code in np.flatnonzero(counts)}
+
+    def mask(self, symbols: set[str], out: Array | None = None) -> Array:
+        """Where any of these symbols stands."""
+        out = np.empty(self.codes.shape, bool) if out is None else out
+        first, *others = [self.names.index(each) for each in symbols if each in self.names] or [-1]
+        for top, block in blocks(self.codes):
+            part = np.equal(block, first, out=out[top : top + len(block)])
+            for code in others:
+                part |= block == code
+        return out
+
+    def find(self, symbols: set[str], count: int) -> list[Position]:
+        """The first `count` positions of these symbols, in reading order."""
+        found: list[Position] = []
+        for top, block in blocks(self.codes):
+            if len(found) >= count:
+                break
+            hits = np.flatnonzero(Sheet(block, self.names).mask(symbols))[: count - len(found)]
+            found += [divmod(top * block.shape[1] + hit, block.shape[1]) for hit in hits.tolist()]
+        return found
+
+
+def blocks(codes: Array) -> Iterator[tuple[int, Array]]:
+    """Runs of whole rows, each with the number of its first row."""
+    height = max(_BLOCK // max(codes.shape[1], 1), 1)
+    return ((top, codes[top : top + height]) for top in range(0, len(codes), height))
+
+
+def to_page(data: bytes) -> Page:
+    """A file's text with plain line ends, blanks and quotes."""
+    page = Page(data)
+    if not data.isascii() or b"\0" in data[:4]:
+        page = _coded(data.decode(json.detect_encoding(data), "replace"))
+    data = page.data
+    if b"\r" in data:
+        data = data.replace(b"\r", b"" if b"\n" in data else b"\n")
+    if b"\0" in data:
+        raise MazeError("the file is neither text nor a picture or array that can be read")
+    if data.endswith(b"\x1a"):  # the end-of-file mark of DOS
+        data = data[:-1]
+    if b"\x1b" in data:
+        data = re.sub(rb"\x1b\[[\d;]{0,40}m", b"", data)  # a terminal's colours
+    return page.holding(data)
+
+
+def to_sheet(page: Page) -> tuple[Sheet, Array]:
+    """The lines padded with spaces to one width, and the length that each had."""
+    data = page.data
+    codes = np.frombuffer(data, np.uint8)
+    width = data.find(b"\n") if b"\n" in data else len(data)
+    rows, spare = divmod(len(data) + (not data.endswith(b"\n")), width + 1)
+    ends = codes[width :: width + 1]
+    if not spare and (ends == NEWLINE).all() and count(data, NEWLINE) == len(ends):
+        grid = np.lib.stride_tricks.as_strided(codes, (rows, width), (width + 1, 1))
+        lengths = np.broadcast_to(width, rows)
+    else:
+        grid, lengths = _padded(data.removesuffix(b"\n").split(b"\n"))
+    lines = np.arange(page.first_line, page.first_line + len(grid), dtype=np.uint32)
+    return Sheet(grid, page.names, lines), lengths
+
+
+def count(data: bytes, code: int) -> int:
+    """How often a byte occurs. `bytes.count` is several times slower."""
+    column = np.frombuffer(data, np.uint8)[:, None]
+    return sum(np.count_nonzero(block == code) for _, block in blocks(column))  # type: ignore[return-value]
+
+
+def _padded(lines: list[bytes]) -> tuple[Array, Array]:
+    lengths = np.fromiter(map(len, lines), np.int64, len(lines))
+    width = int(lengths.max())
+    check_size(len(lines), max(width // 2, 1))  # Half the columns may be separators.
+    if len(lines) * width > max(64 * int(lengths.sum()), 1 << 24):
+        raise MazeError(f"the lines are too uneven for a maze: one has {width:,} characters")
+    grid = np.array(lines, f"S{max(width, 1)}").view(np.uint8).reshape(len(lines), -1)
+    for _, block in blocks(grid):
+        block += (block == 0) * np.uint8(SPACE)
+    return grid, lengths
+
+
+def _coded(text: str) -> Page:
+    for each in _INVISIBLE:
+        text = text.replace(each, "")
+    if text.isascii():
+        return Page(text.encode())
+    names = list(_ASCII)
+    table = np.zeros(0x110000, np.uint8)
+    table[:128] = np.arange(128)
+    table[list(map(ord, _TYPOGRAPHY))] = list(map(ord, _TYPOGRAPHY.values()))
+    parts = []
+    for at in range(0, len(text), _BLOCK):
+        points = np.frombuffer(text[at : at + _BLOCK].encode("utf-32-le", "replace"), "<u4")
+        codes = table.take(points)
+        if not codes.all():
+            new = np.unique(points[codes == 0])
+            new = new[new > 0]
+            table[new] = np.minimum(len(names) + np.arange(len(new)), _OTHER)
+            names += map(chr, new[: _OTHER - len(names)].tolist())
+            codes = table.take(points)
+        parts.append(codes.tobytes())
+    return Page(b"".join(parts), (*names, "…") if len(names) == _OTHER else tuple(names))

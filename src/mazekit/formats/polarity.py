@@ -1,0 +1,78 @@
+"""In a 0/1 matrix 1 is a wall, unless the file itself says otherwise."""
+
+import numpy as np
+
+from mazekit.core.ends import CORNERS
+from mazekit.core.errors import MazeError
+from mazekit.core.grid import Array, Position
+from mazekit.core.maze import Maze
+from mazekit.formats.ends import Request, border, is_framed, with_ends
+from mazekit.formats.marks import Marks
+
+
+def zero_is_wall(maze: Maze, marks: Marks, request: Request) -> bool:
+    """Whether `maze`, read with 1 as wall, is inside out. Raises where it only may be."""
+    ones = maze.walls
+    if min(ones.shape) < 4 or is_framed(ones):
+        return False
+    marked = [*filter(None, [marks.start]), *marks.goals]
+    ringed = min(ones.shape) > 4 and np.count_nonzero(border(ones)) <= 2
+    if ringed and _is_lattice_of_ones(ones, marked):
+        return True
+    if ringed:
+        suspect = np.count_nonzero(ones) > 0.4 * ones[1:-1, 1:-1].size
+    elif marked:
+        suspect = len(marked) > 1 and all(_is_boxed_in(ones, each) for each in marked)
+    else:
+        suspect = all(_names_a_one(ones, each) for each in (request.start, request.goal))
+    if suspect and _ones_join_the_ends(ones, marked, marks, request):
+        raise MazeError(
+            "cannot tell whether 1 or 0 is wall: the ends and the border suggest 0;"
+            " give --wall 0 or --wall 1"
+        )
+    return False
+
+
+def _is_lattice_of_ones(ones: Array, marked: list[Position]) -> bool:
+    """Whether the 1s are the cells of a lattice and the ends lie among them.
+
+    A maze of 1s with a margin of 0s looks the same, but has its ends at the even positions.
+    """
+    if not marked or any(row % 2 == col % 2 == 0 for row, col in marked):
+        return False
+    cells = ones[1::2, 1::2]
+    lattice = ones.shape[0] % 2 and ones.shape[1] % 2 and not ones[::2, ::2].any()
+    return bool(lattice and cells.size > 8 and cells.size - np.count_nonzero(cells) <= len(marked))
+
+
+def _is_boxed_in(ones: Array, position: Position) -> bool:
+    row, col = position
+    across, down = ones[row, max(col - 1, 0) : col + 2], ones[max(row - 1, 0) : row + 2, col]
+    return bool(np.count_nonzero(~across) == np.count_nonzero(~down) == 1)
+
+
+def _names_a_one(ones: Array, end: object) -> bool:
+    """Whether an end is given as a corner, such as "top-left", in which a 1 stands."""
+    name = end[0] if isinstance(end, list) and len(end) == 1 else end
+    if not isinstance(name, str) or name not in CORNERS:
+        return False
+    down, across = CORNERS[name]
+    return bool(ones[min(down, 0), min(across, 0)])
+
+
+def _ones_join_the_ends(
+    ones: Array, marked: list[Position], marks: Marks, request: Request
+) -> bool:
+    from mazekit.core.flood import distances
+
+    zeros = ~ones
+    for position in marked:
+        zeros[position] = False
+    try:
+        other = with_ends(Maze(zeros), request, marks.start, marks.goals)
+    except MazeError:  # The user's ends stand on 0s.
+        return False
+    if not (other.start and other.goals):
+        return False
+    reach = distances(other)
+    return any(reach[goal] >= 0 for goal in other.goals)

@@ -1,0 +1,172 @@
+"""Rows whose squares are split by commas, semicolons, tabs or spaces."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from mazekit.core.errors import MazeError, brief
+from mazekit.formats.margins import trim
+from mazekit.formats.page import NEWLINE, SPACE, Page, Sheet, blocks, to_sheet
+
+MAX_SPELLINGS = 12  # different values, such as 1.0 or True, that take several characters
+
+_SAMPLE = 1 << 14
+_WRAPPING = b" \t\"'[](){}"
+_LONG_VALUE = re.compile(rb"[^\s,;|\"'\[\](){}]{2,}")
+_SPELLED = re.compile(rb"(?i)true|false|\d\.\d*(e[-+]?\d+)?|-1(\.0*)?|255(\.0*)?")
+
+
+def find_separator(page: Page, wall: str) -> bytes:
+    """What splits the squares, if anything does. Spaces count only between numbers."""
+    sample = page.data[:_SAMPLE]
+    for each in (b";", b"\t", b","):
+        between = re.search(rb"\S *%b+ *\S" % each, sample)
+        if between and each.decode() not in wall:
+            return each
+    values = set(sample.translate(None, _WRAPPING[2:]).split()[:-1])
+    if re.search(rb"[01] *\| *[01]", sample):
+        return b"|"
+    if any(map(_SPELLED.fullmatch, values)) and re.fullmatch(rb"[\w\s.+\-\[\]]*", sample):
+        return b" " if all(len(each) < 2 or _SPELLED.fullmatch(each) for each in values) else b""
+    return b" " if {b"0", b"1"} <= values and max(map(len, values)) == 1 else b""
+
+
+def split(page: Page, separator: bytes) -> Sheet:
+    """One code for each value. An empty value is a space."""
+    page = _with_short_values(page)
+    if separator == b" ":
+        data = page.data
+        if any(each in data for each in _WRAPPING[2:]):
+            data = data.translate(None, _WRAPPING[2:])
+        return _split_by_blanks(page.holding(data))
+    junk = bytes(each for each in _WRAPPING.replace(separator, b"") if each in page.data)
+    data = page.data.translate(None, junk) if junk else page.data
+    sheet = _alternating(page.holding(data), separator)
+    if sheet is None:
+        data = _with_blanks_filled(data, separator)
+        sheet = _alternating(page.holding(data), separator)
+    if sheet is None:
+        raise _long_value(page.holding(data))
+    sheet = trim(sheet)
+    if not (sheet.codes == SPACE).any():
+        return sheet
+    sheet = sheet.cut(sheet.codes.max(axis=1) != SPACE)
+    if sheet.census().keys() & set("0.-") and (blank := sheet.find({" "}, 1)):
+        raise _missing_value(sheet, *blank[0])
+    return sheet
+
+
+def packed_rows(page: Page) -> Sheet:
+    """The rows with every space and blank line taken out. They must be equally long."""
+    data = page.data
+    if b" " in data or b"\t" in data:
+        data = data.translate(None, b" \t")
+    sheet, lengths = to_sheet(page.holding(data))
+    if lengths.min() != lengths.max():
+        sheet, lengths = sheet.cut(lengths > 0), lengths[lengths > 0]
+    if len(odd := np.flatnonzero(lengths != lengths[0])):
+        usual = np.bincount(lengths).argmax()
+        row = odd[0] if lengths[0] == usual else 0
+        line = sheet.where((row, 0)).split(",")[0]
+        raise MazeError(f"{line} has {lengths[row]} squares, but most rows have {usual}")
+    first = page.data[:_SAMPLE].lstrip(b"\n")
+    left = len(first) - len(first.lstrip(b" "))
+    return replace(sheet, left=left, step=2 if first[left + 1 : left + 2] == b" " else 1)
+
+
+def without_numbering(page: Page) -> Page:
+    """Without the column numbers, and any row numbers, that pandas and spreadsheets add."""
+    found = re.match(rb"([,;\t]?)0([,;\t])1\2[2]", page.data)
+    if not found:
+        return page
+    first, _, rest = page.data.partition(b"\n")
+    labels = first.lstrip(found[2]).split(found[2])
+    if labels != [b"%d" % n for n in range(len(labels))] or (len(labels) < 5 and not found[1]):
+        return page
+    rest = re.sub(rb"(?m)^\d+[,;\t]", b"", rest) if found[1] else rest
+    return Page(rest, page.names, page.first_line + 1)
+
+
+def value_name(value: float) -> str:
+    """A number as the symbol that readers know it by: 1.0 and True are "1"."""
+    return f"{value:g}"
+
+
+def _with_short_values(page: Page) -> Page:
+    """Each spelling such as 1.0 or True becomes one code."""
+    data, names = page.data, list(page.names)
+    sample = data[:_SAMPLE]
+    if not _LONG_VALUE.search(sample):
+        return page
+    for _ in range(MAX_SPELLINGS):
+        at = _first_pair(data)
+        found = _LONG_VALUE.match(data, at) if at >= 0 else None
+        if not found or not _SPELLED.fullmatch(found[0]) or len(names) == 256:
+            break
+        name = value_name({b"true": 1, b"false": 0}.get(found[0].lower()) or _number(found[0]))
+        names += [name] * (name not in names)
+        # What is left of a longer value that held this one is still too long, so it is refused.
+        data = data.replace(found[0], bytes([names.index(name)]))
+    return Page(data, tuple(names), page.first_line)
+
+
+def _number(spelling: bytes) -> float:
+    return float(spelling) if spelling[:1] not in b"fF" else 0.0
+
+
+def _first_pair(data: bytes) -> int:
+    """Where the first value of more than one character begins, or -1."""
+    solid = bytes(each not in _WRAPPING + b"\n,;|" for each in range(256))
+    for at in range(0, len(data), 1 << 18):
+        block = np.frombuffer(data[at : at + (1 << 18) + 1].translate(solid), bool)
+        if (pairs := block[1:] & block[:-1]).any():
+            return at + int(pairs.argmax())
+    return -1
+
+
+def _split_by_blanks(page: Page) -> Sheet:
+    sheet = _alternating(page, b" ")
+    if sheet is not None and all(block.min() > SPACE for _, block in blocks(sheet.codes)):
+        return sheet
+    if _first_pair(page.data) >= 0:
+        raise _long_value(page)
+    return packed_rows(page)
+
+
+def _alternating(page: Page, separator: bytes) -> Sheet | None:
+    """The even columns, if the odd ones hold only separators and they hold none."""
+    sheet, lengths = to_sheet(page)
+    for _, block in blocks(sheet.codes):
+        between = block[:, 1::2]
+        wrong = between != ord(separator)
+        if wrong.any() and (between[wrong] != SPACE).any():
+            return None
+    values = sheet.cut(slice(None), slice(0, None, 2))
+    values = replace(values, codes=np.ascontiguousarray(values.codes))
+    if separator != b" " and (values.codes == ord(separator)).any():
+        return None
+    return values if lengths.any() else None
+
+
+def _with_blanks_filled(data: bytes, separator: bytes) -> bytes:
+    for _ in range(2):  # The first pass fills every other one of several in a row.
+        data = data.replace(separator * 2, separator + b" " + separator)
+    return (b"\n" + data).replace(b"\n" + separator, b"\n " + separator)[1:]
+
+
+def _long_value(page: Page) -> MazeError:
+    at = max(_first_pair(page.data), 0)
+    line = page.first_line + page.data.count(NEWLINE, 0, at)
+    value = _LONG_VALUE.match(page.data[at : at + 40])
+    if not value:
+        return MazeError("the rows are not all split by the same separator")
+    return MazeError(
+        f"line {line} holds {brief(page.spell(value[0]))}, which is no single square;"
+        " write 0 for open and 1 for wall"
+    )
+
+
+def _missing_value(sheet: Sheet, row: int, col: int) -> MazeError:
+    line = sheet.where((row, 0)).split(",")[0]
+    return MazeError(f"{line} lacks value {col + 1} of the {sheet.codes.shape[1]} that rows have")
