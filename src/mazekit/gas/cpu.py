@@ -8,18 +8,30 @@ the threads are scheduled.
 import numpy as np
 
 from mazekit.core.grid import Array
-from mazekit.core.kernel import expect, helper, i64, kernel, native, u32, u64
+from mazekit.core.kernel import expect, helper, i64, kernel, native, u64
 from mazekit.core.rng import stream, word
 from mazekit.core.threads import share_out, thread_count
 from mazekit.gas.rule import TICKS_PER_WORD
-from mazekit.gas.track import BLOCK, NEVER, PAIRS, Ground, Track, stretch_end, stumble
+from mazekit.gas.track import (
+    BLOCK,
+    NEVER,
+    Ground,
+    Table,
+    Track,
+    enter,
+    hop,
+    leave,
+    sink_of,
+    stretch_end,
+    stumble,
+)
 
 LANES = 10  # particles walked together to hide the look-up's latency; more would spill registers
 _WORDS = BLOCK // TICKS_PER_WORD  # random words drawn for each lane at a time
 _HIGH = LANES * _WORDS  # where the bytes' high halves begin in the buffer of draws
 _NIBBLES = 0x0F0F_0F0F_0F0F_0F0F
 _MAX_SHARE = 1 << 19  # particles in one uninterruptible call
-_TICK, _WINNER, _STUMBLES = range(3)  # the columns of a share's report
+_TICK, _WINNER, _STUMBLES, _CLOCK = range(4)  # the columns of a share's report
 
 
 class Swarm:
@@ -33,7 +45,7 @@ class Swarm:
         self._threads = min(thread_count(threads), groups)
         shares = self._threads * -(-particles // (_MAX_SHARE * self._threads))
         self._edges = [min(groups * n // shares * LANES, particles) for n in range(shares + 1)]
-        self._reports = np.zeros((shares, 3), np.int64)
+        self._reports = np.zeros((shares, 16), np.int64)  # wide, so no cache line is shared
         self._reports[:, _TICK] = NEVER
         self.ticks_per_slice = (1 << 27) * self._threads // max(particles, LANES)
         track.grow()
@@ -41,22 +53,24 @@ class Swarm:
     def run(self, tick: int, until: int) -> dict[int, tuple[int, int]]:
         """Move every particle on. Returns {0: (exit tick, winner)} if this one trial ends."""
         track, reports, edges = self._track, self._reports, self._edges
+        reports[:, _CLOCK] = tick
 
         def run_share(share: int) -> None:
             first, last = edges[share : share + 2]
             words = np.empty(2 * _HIGH, np.uint64)
             crowd = self._seed, first, self._at[first:last], words, words.view(np.uint8)
-            _race(track.ground, track.table, crowd, tick, until, reports, share)
+            # Stumbling is allowed until it has cost about as much as a larger table would.
+            patience = track.size // self._threads if track.can_grow else NEVER
+            race = _race_folded if track.folded else _race
+            race(track.ground, track.table, crowd, until, patience, reports, share)
 
-        share_out(run_share, len(reports), self._threads)
-        rows = reports.tolist()
-        exit_tick, winner, _ = min(rows)
-        if exit_tick != NEVER:
-            return {0: (exit_tick, winner)}
-        if sum(row[_STUMBLES] for row in rows) * 100 > track.size:
+        while True:
+            share_out(run_share, len(reports), self._threads)
+            exit_tick, winner, *_ = min(reports.tolist())
+            if reports[:, _CLOCK].min() >= min(until, exit_tick):
+                return {} if exit_tick == NEVER else {0: (exit_tick, winner)}
             track.grow()
             reports[:, _STUMBLES] = 0
-        return {}
 
     def numbers(self) -> Array:
         """The number of each particle's square."""
@@ -75,9 +89,17 @@ def _registers() -> list[int]:
 
 @kernel
 def _race(
-    ground: Ground, table: Array, crowd: Crowd, tick: int, until: int, reports: Array, share: int
+    ground: Ground,
+    table: Table,
+    crowd: Crowd,
+    until: int,
+    patience: int,
+    reports: Array,
+    share: int,
 ) -> None:
-    while tick < until:
+    """Move a share on, round by round, unless it stumbles so often that the table should grow."""
+    tick = reports[share, _CLOCK]
+    while tick < until and reports[share, _STUMBLES] <= patience:
         for other in range(reports.shape[0]):
             until = _cut_short(until, reports[other, _TICK])
         # Rounds lengthen with the race: long ones keep a group's squares in the cache, and
@@ -90,7 +112,11 @@ def _race(
                 _move_group(ground, table, crowd, group, now, stop, reports, share)
                 until = _cut_short(until, reports[share, _TICK])
                 now = stop
-        tick = end
+        tick = min(end, until)
+    reports[share, _CLOCK] = tick
+
+
+_race_folded = _race.bind(FOLDED=True)
 
 
 @helper
@@ -106,7 +132,7 @@ def _cut_short(until: int, exit_tick: int) -> int:
 @helper
 def _move_group(
     ground: Ground,
-    table: Array,
+    table: Table,
     crowd: Crowd,
     group: int,
     tick: int,
@@ -117,11 +143,11 @@ def _move_group(
     """Move up to LANES particles by whole words through the table, or by part of one without."""
     seed, first, at, words, pairs = crowd
     lanes = min(LANES, len(at) - group)
-    sink = len(table) - PAIRS
+    sink = sink_of(table)
     count = (until - tick) // TICKS_PER_WORD
     row = _registers()
     for lane in range(LANES):
-        row[lane] = min(at[u64(group + lane)] * PAIRS, sink) if lane < lanes and count else sink
+        row[lane] = enter(ground, table, at[u64(group + lane)]) if lane < lanes and count else sink
     for lane in range(LANES):
         key = stream(seed, first + group + lane)
         for place in range(count):  # This loop becomes vector instructions.
@@ -130,16 +156,16 @@ def _move_group(
             words[u64(_HIGH + lane * _WORDS + place)] = (bits >> 4) & u64(_NIBBLES)
     for byte in range(8 * count):
         for lane in range(LANES):
-            row[lane] = table[u32(row[lane] + pairs[u64(8 * lane * _WORDS + byte)])]
+            row[lane] = hop(table, row[lane], pairs[u64(8 * lane * _WORDS + byte)])
         for lane in range(LANES):
-            row[lane] = table[u32(row[lane] + pairs[u64(8 * (_HIGH + lane * _WORDS) + byte)])]
+            row[lane] = hop(table, row[lane], pairs[u64(8 * (_HIGH + lane * _WORDS) + byte)])
     ended = _registers()  # Indexing `row` by a variable would force it out of registers.
     for lane in range(LANES):
         ended[lane] = row[lane]
     for lane in range(lanes):
         place = group + lane
         if ended[lane] != sink:
-            at[u64(place)] = ended[lane] // PAIRS
+            at[u64(place)] = leave(ground, ended[lane])
             continue
         particle = first + place
         at[place], exit_tick = stumble(ground, seed, particle, i64(at[place]), tick, until)

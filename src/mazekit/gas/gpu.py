@@ -13,7 +13,19 @@ from mazekit.core.kernel import i64, kernel, u32, u64, uncounted, warm_up
 from mazekit.core.rng import stream, word
 from mazekit.gas.cuda import Device, device_errors, open_device
 from mazekit.gas.rule import TICKS_PER_WORD
-from mazekit.gas.track import BLOCK, NEVER, PAIRS, Ground, Track, stretch_end, stumble
+from mazekit.gas.track import (
+    BLOCK,
+    NEVER,
+    PAIRS,
+    Ground,
+    Track,
+    enter,
+    hop,
+    leave,
+    sink_of,
+    stretch_end,
+    stumble,
+)
 
 cuda: Any = None  # bound when the kernel is compiled
 SHARED = False  # likewise
@@ -24,7 +36,7 @@ _MAX_ROUND = 1 << 24
 _ROUND_STEPS = 1 << 30  # particle-steps that outweigh the cost of a launch
 _STUMBLE_COST = 3000  # in stretches through the table: a stumble holds up its whole warp
 
-_kernels: dict[tuple[Device, bool], Any] = {}
+_kernels: dict[tuple[Device, bool, bool], Any] = {}
 
 
 class Swarms:
@@ -40,7 +52,7 @@ class Swarms:
             track.grow(self._shared_rows - 1)
         terrain, stride, squares, numbers = track.ground
         self._ground = self._send(terrain), stride, self._send(squares), self._send(numbers)
-        self._table = self._send(track.table)
+        self._send_table()
         self._seeds = self._send(np.array(seeds, np.int64))
         self._trials = np.arange(len(seeds))  # those still running
         self._running = self._send(self._trials)
@@ -67,8 +79,9 @@ class Swarms:
                 self._trials = self._trials[~ended]
                 self._running = self._send(self._trials) if len(self._trials) else None
             stumbles, self._stumbles = report[-1] - self._stumbles, report[-1]
-            if stumbles * _STUMBLE_COST > crowd * (end - tick) / BLOCK and self._track.grow():
-                self._table = self._send(self._track.table)
+            if stumbles * _STUMBLE_COST > crowd * (end - tick) / BLOCK and self._track.can_grow:
+                self._track.grow()
+                self._send_table()
             tick = self._tick = end
         return exits
 
@@ -78,20 +91,25 @@ class Swarms:
 
     def _launch(self, tick: int, until: int, crowd: int) -> Array:
         device = self._device
-        shared = self._track.size < self._shared_rows
+        folded = self._track.folded
+        shared = self._track.size < self._shared_rows and not folded
         warps = -(-crowd // (32 * device.processors))
         threads = min(32 * max(warps, 4), _MAX_THREADS)
         blocks = min(-(-crowd // threads), device.processors)
-        shape = blocks, threads, 0, 2 * len(self._table) * shared
-        arrays = *self._ground, self._table, self._seeds, self._running, self._at, self._report
-        if (device, shared) not in _kernels:
+        shape = blocks, threads, 0, 2 * len(self._table[0]) * shared
+        arrays = *self._ground, *self._table, self._seeds, self._running, self._at, self._report
+        if (device, shared, folded) not in _kernels:
             with uncounted():  # A launch with no particles does the compiling.
-                compiled = device.compile(_race.bind(SHARED=shared))
+                compiled = device.compile(_race.bind(SHARED=shared, FOLDED=folded))
                 compiled[shape](*arrays, 0, tick, until)
                 device.cuda.synchronize()
-            _kernels[device, shared] = compiled
-        _kernels[device, shared][shape](*arrays, self._particles, tick, until)
+            _kernels[device, shared, folded] = compiled
+        _kernels[device, shared, folded][shape](*arrays, self._particles, tick, until)
         return np.asarray(self._report.copy_to_host())
+
+    def _send_table(self) -> None:
+        entries, rows = self._track.table
+        self._table = self._send(entries), self._send(rows if len(rows) else entries[:1])
 
     def _send(self, array: Array) -> Any:
         with device_errors("the GPU has too little memory for this maze"):
@@ -104,7 +122,8 @@ def _race(
     stride: int,
     squares: Array,
     numbers: Array,
-    table: Array,
+    entries: Array,
+    rows: Array,
     seeds: Array,
     running: Array,
     at: Array,
@@ -115,11 +134,12 @@ def _race(
 ) -> None:
     """`report` gets each trial's earliest exit, and then the count of stumbles."""
     ground: Ground = (terrain, stride, squares, numbers)
-    sink = len(table) // PAIRS - 1
+    table = entries, rows
+    sink = sink_of(table)
     near = cuda.shared.array(0, np.uint16)
     if SHARED:
-        for entry in range(cuda.threadIdx.x, len(table), cuda.blockDim.x):
-            near[entry] = table[entry] // PAIRS
+        for entry in range(cuda.threadIdx.x, len(entries), cuda.blockDim.x):
+            near[entry] = entries[entry] // PAIRS
         cuda.syncthreads()
     for job in range(cuda.grid(1), len(running) * particles, cuda.gridsize(1)):
         trial, particle = running[job // particles], job % particles
@@ -130,15 +150,15 @@ def _race(
         while now < until and now - tick < report[trial] >> _PARTICLE_BITS:
             stop = stretch_end(now, until)
             count = (stop - now) // TICKS_PER_WORD
-            row = u32(min(number, sink) if count else sink)
+            row = u32(enter(ground, table, number) if count else sink)
             for counter in range(now >> 5, (now >> 5) + count):
                 bits = word(key, counter)
                 for shift in range(16):
                     pair = u32(bits >> u64(4 * shift)) & u32(15)
                     if SHARED:
-                        row = u32(near[u32(row * u32(PAIRS) + pair)])
+                        row = u32(near[u32(row + pair)] * u32(PAIRS))
                     else:
-                        row = u32(table[u32(row * u32(PAIRS) + pair)] >> u32(4))
+                        row = hop(table, row, pair)
             if row == sink:
                 number, exit_tick = stumble(ground, seed, particle, number, now, stop)
                 if exit_tick != NEVER:
@@ -146,6 +166,6 @@ def _race(
                     break
                 cuda.atomic.add(report, len(seeds), min(count, 1))
             else:
-                number = i64(row)
+                number = leave(ground, row)
             now = stop
         at[place] = number

@@ -82,7 +82,7 @@ class Gas(Race):
     ) -> None:
         particles = check_particles(particles)
         on_gpu = one_of("device", device, DEVICES) == "cuda"
-        track = Track(maze)
+        track = Track(maze, threads)
         super().__init__(maze, track, seed, particles)
         self._swarm: Any = (
             resolve("gas.gpu:Swarms")(track, [seed], particles)
