@@ -18,6 +18,8 @@ WAYS = [
 
 
 def random_costs(rng, shape):
+    if rng.random() < 0.5:
+        return rng.integers(1, rng.choice([10, 200]), shape).astype(np.uint8)
     kinds = [
         rng.integers(1, 4, shape),
         rng.random(shape) + 0.01,

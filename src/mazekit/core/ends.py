@@ -26,7 +26,8 @@ def locate(walls: Array, role: str, ends: Any) -> tuple[Position, ...]:
     if isinstance(ends, str):
         return _place(walls, role, ends)
     try:
-        row, col = map(operator.index, ends)
+        row, col = ends
+        row, col = operator.index(row), operator.index(col)
     except (TypeError, ValueError):
         return _several(walls, role, ends)
     rows, cols = walls.shape

@@ -58,7 +58,7 @@ def flood(maze: Maze, sources: list[int]) -> tuple[Array, Array]:
 def _measure(maze: Maze, sources: list[int], queue: Array) -> tuple[Array, Array]:
     marks = maze.grid.copy()
     distance = np.full(marks.size, -1, np.int32)
-    marks[sources] = SEEN | ROOT
+    marks[sources] = WALL
     queue[: len(sources)] = sources
     wave = (0, len(sources), 0, len(sources), 0)
     while wave[0] < wave[1]:
@@ -152,4 +152,14 @@ def _cross(marks: Array, stride: int, here: int, other: int) -> int:
     return there
 
 
-_spread_measuring = spread.bind(MEASURING=True)
+@helper
+def _wall_up(marks: Array, square: int, mark: int, queue: Array, tail: int) -> int:
+    """A quicker `reach`, for floods that keep no way back: their marks are all 0 or WALL."""
+    old = marks[u64(square)]
+    marks[u64(square)] = WALL
+    queue[u64(tail)] = square
+    return WALL - i64(old)
+
+
+spread_unmarked = spread.bind(reach=_wall_up)
+_spread_measuring = spread_unmarked.bind(MEASURING=True)

@@ -1,5 +1,6 @@
 """The maze: a grid of squares with an optional start and any number of goals."""
 
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -82,8 +83,8 @@ class Maze(Drawable):
     def with_ends(self, start: End | None = None, goal: Ends | None = None) -> "Maze":
         """The same walls, not copied, with another start, other goals or both."""
         maze = Maze.__new__(Maze)
-        for name in Maze.__slots__:
-            object.__setattr__(maze, name, getattr(self, name))
+        for put, value in zip(_PUT_SLOTS, _get_slots(self)):  # noqa: B905 (a keyword is slow)
+            put(maze, value)
         maze._set_ends(start, goal)
         return maze
 
@@ -126,6 +127,11 @@ class Maze(Drawable):
     def __repr__(self) -> str:
         rows, cols = self.shape
         return f"<Maze of {rows} x {cols} squares, start={self.start}, goals={brief(self.goals)}>"
+
+
+# `with_ends` runs once a query, so it goes straight to the slots.
+_get_slots = attrgetter(*Maze.__slots__)
+_PUT_SLOTS = [getattr(Maze, name).__set__ for name in Maze.__slots__]
 
 
 def as_maze(given: Maze | ArrayLike, start: End | None = None, goal: Ends | None = None) -> Maze:

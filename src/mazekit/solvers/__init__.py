@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from mazekit.core.ends import End, Ends
-from mazekit.core.errors import one_of, real, whole
-from mazekit.core.kernel import clock
+from mazekit.core.errors import MazeError, brief, one_of, real, whole
+from mazekit.core.kernel import clock, engine
 from mazekit.core.maze import Maze, as_maze
 from mazekit.core.pacing import slices
 from mazekit.core.result import Result
@@ -49,8 +50,7 @@ def solve(
         solver = one_of("solver", solver, SOLVERS)
     row = SOLVERS[solver]
     if options:
-        options = _chosen(options)
-        check_options(solver, options, row.options)
+        options = _chosen(solver, options)
     if "seed" in row.options:
         options["seed"] = choose_seed(seed)
     if threads is not None and thread_count(threads) and "threads" in row.options:
@@ -63,6 +63,9 @@ def solve(
         options["costs"] = resolve("solvers.costs:as_costs")(maze, options["costs"])
     search: Search = resolve(row.address)(maze, **options)
     try:
+        if search.status is None and search.grain == 1 and engine.compiled:
+            # Most searches end within one slice, and pacing it would be a tenth of their time.
+            search.advance(search.first_slice if search.first_slice < limit else limit)
         if search.status is None:
             _drive(search, limit, began, seconds, progress)
         result = Result(search, solver, options)
@@ -85,11 +88,22 @@ def replay(result: Result, pauses: list[int]) -> Iterator[Search]:
         search.close()
 
 
-def _chosen(options: dict[str, Any]) -> dict[str, Any]:
-    """None and False ask for nothing, so every solver honours them."""
-    return {
-        name: given for name, given in options.items() if given is not None and given is not False
-    }
+def _chosen(solver: str, options: dict[str, Any]) -> dict[str, Any]:
+    """The options that are set. None and False ask for nothing, so every solver honours them."""
+    chosen = {}
+    for name, given in options.items():
+        if name == "diagonal":
+            given = given is True or _flag(name, given)
+        if given is not None and given is not False:
+            chosen[name] = given
+    check_options(solver, chosen, SOLVERS[solver].options)
+    return chosen
+
+
+def _flag(name: str, given: Any) -> bool:
+    if given is None or (np.isscalar(given) and given in (0, 1)):
+        return bool(given)
+    raise MazeError(f"{name} must be True or False, not {brief(given)}")
 
 
 def _drive(

@@ -7,7 +7,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from mazekit.core.ends import End, Ends
-from mazekit.core.flood import SEEN, Wave, is_full, make_room, new_queue, rewound, spread
+from mazekit.core.flood import WALL, Wave, is_full, make_room, new_queue, rewound, spread_unmarked
 from mazekit.core.grid import Array, offset
 from mazekit.core.kernel import kernel, u64
 from mazekit.core.maze import Maze, as_maze
@@ -126,14 +126,14 @@ def _flood_each(
     """Flood from each untouched square up to `last`, until the queue is full, and count floods."""
     floods = 0
     while True:
-        wave, _, _ = spread(marks, stride, queue, wave, len(queue), queue)
+        wave, _, _ = spread_unmarked(marks, stride, queue, wave, len(queue), queue)
         if is_full(queue, wave[1]):
             return wave, scanned, floods
         while scanned < last and marks[u64(scanned)]:
             scanned += 1
         if scanned == last:
             return wave, scanned, floods
-        marks[scanned], queue[wave[1]] = SEEN, scanned
+        marks[scanned], queue[wave[1]] = WALL, scanned
         wave = (wave[1], wave[1] + 1, 0, 0, 0)
         floods += 1
 

@@ -5,58 +5,62 @@ Dijkstra's algorithm leaves out the estimate, greedy search leaves out the cost,
 and jump point search (jump_points.py) is A* whose moves run on for many squares.
 """
 
-from functools import cache
 from math import inf, sqrt
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mazekit.core.flood import DONE, GOAL, MOVE, SEEN, WALL
-from mazekit.core.grid import Array, Position, offset
+from mazekit.core.grid import Array, Position
 from mazekit.core.kernel import Kernel, helper, i64, kernel, trailing_zeros, u32, u64
 from mazekit.core.maze import Maze
 from mazekit.solvers.board import BoardSearch, note
 from mazekit.solvers.costs import Costs, as_costs
-from mazekit.solvers.frontier import pop, push
+from mazekit.solvers.frontier import Arrays, Line, cleared, grown, is_crowded, new_arrays, pop, push
 from mazekit.solvers.routes import DOWN_BY, RIGHT_BY, shift
 
-ROOT_TWO = sqrt(2)
-
-# Variants of `_expand`, chosen with `bind`, as are `ways_out` and `run_length`.
+# Variants of `expand`, chosen with `bind`, as are `ways_out` and `run_length`.
 DIAGONAL = False
 WEIGHTED = False
 JUMPING = False
 
-# Among equal keys the square nearest the goal should go first, or open ground is searched whole.
-# Raising the estimate by this factor does that, and can lengthen a path by no more than it.
-_TIE_BREAK = 1 + 2.0**-33
+_MOVE_LENGTH = np.array([1.0] * 4 + [sqrt(2)] * 4)
+_CORNER_SAVING = 2 - sqrt(2)
+# Equal keys must tie, so that the newest goes first and open ground is crossed, not flooded.
+# Adding this many of the least cost to each key rounds off the noise in sums of fractions. It
+# can lengthen a path by one part in 10⁹ at most.
+_ROUNDING = 2.0**21
 _MOST_TARGETS = 16
-_HEADROOM = 12  # places in the heap that one expansion may write
 _UNUSED = np.empty(0, np.uint32)
 
-State = tuple[int, int, int, int]  # here, steps, the heap's size, touched
+# The weights of the cost so far and of the estimate, the least cost, and the frontier's scale.
+Weights = tuple[float, float, float, float]
+State = tuple[int, int, int, Line]  # here, steps, touched, the frontier
 
 
 @kernel
-def _expand(
+def expand(
     marks: Array,
     stride: int,
     trail: Array,
-    frontier: tuple[Array, Array],
+    frontier: Arrays,
     cost_so_far: Array,
-    ground: tuple[Array, Array],
+    terrain: Array,
+    runs: Array,
     targets: Array,
-    weights: tuple[float, float],
+    weights: Weights,
     state: State,
     until: int,
 ) -> State:
-    """Search on until step `until`, a goal, or an empty or full heap."""
-    keys, squares = frontier
-    terrain, runs = ground
-    here, steps, size, touched = state
-    while size and steps < until and size + _HEADROOM < len(keys):
-        best, size = pop(keys, squares, size)
+    """Search on until step `until`, a goal, or an empty or full frontier."""
+    here, steps, touched, line = state
+    scale = weights[3]
+    if steps == 0:
+        cost_so_far[here] = 0.0
+        key = _key(targets, weights, 0.0, here // stride, here % stride)
+        line = push(frontier, cleared(frontier, scale, key), scale, key, here)
+    while line[0] and steps < until and not is_crowded(frontier, line):
+        best, line = pop(frontier, line, scale)
         if marks[u64(best)] & DONE:  # It was queued again at a lower cost, and that came first.
             continue
         here = best
@@ -66,51 +70,45 @@ def _expand(
             break
         row = i64(u32(here) // u32(stride))
         col = here - row * stride
-        ways = ways_out(marks, stride, here)
+        ways = ways_out(marks, stride, cost_so_far, terrain, here)
         while ways:
-            direction = trailing_zeros(ways)
+            way = trailing_zeros(ways)
             ways &= ways - 1
-            run = run_length(marks, stride, terrain, row, col, direction)
-            there = here + run * shift(direction, stride)
-            mark = marks[u64(there)]
-            cost = run * (ROOT_TWO if direction > 3 else 1.0)
-            if WEIGHTED:
-                cost *= terrain[u64(there)]
-            cost += cost_so_far[u64(here)]
-            if mark & DONE or (mark & SEEN and cost >= cost_so_far[u64(there)]):
-                continue
-            cost_so_far[u64(there)] = cost
-            marks[u64(there)] = mark & GOAL | SEEN | direction << MOVE
+            run = run_length(marks, stride, terrain, row, col, way)
+            there = here + run * shift(way, stride)
+            cost = cost_so_far[u64(here)] + run * price(terrain, way, there)
             if JUMPING:
+                if not _improves(marks, cost_so_far, there, cost):
+                    continue
                 runs[u64(there)] = run
+            cost_so_far[u64(there)] = cost
+            marks[u64(there)] = marks[u64(there)] & GOAL | SEEN | way << MOVE
             touched = note(trail, touched, there)
-            down, right = run * DOWN_BY[u64(direction)], run * RIGHT_BY[u64(direction)]
-            to_come = _estimate(targets, row - 1 + i64(down), col - 1 + i64(right))
-            size = push(keys, squares, size, weights[0] * cost + weights[1] * to_come, there)
-    return here, steps, size, touched
+            down, right = run * i64(DOWN_BY[u64(way)]), run * i64(RIGHT_BY[u64(way)])
+            key = _key(targets, weights, cost, row + down, col + right)
+            line = push(frontier, line, scale, key, there)
+    return here, steps, touched, line
 
 
 @helper
-def open_ways(marks: Array, stride: int, here: int, blocking: int) -> int:
-    """A bit for each direction in which a move is allowed and meets none of `blocking`."""
-    ways = clear = 0
-    for direction in range(4):
-        mark = marks[u64(here + offset(direction, stride))]
-        clear |= (mark & WALL == 0) << direction
-        ways |= (mark & blocking == 0) << direction
-    if DIAGONAL:
-        for direction in range(4):
-            ways |= (
-                marks[u64(here + shift(4 + direction, stride))] & blocking == 0
-            ) << 4 + direction
-        ways &= 15 | (clear & (clear >> 1 | clear << 3)) << 4  # No corner is cut.
-    return ways
+def ways_out(marks: Array, stride: int, cost_so_far: Array, terrain: Array, here: int) -> int:
+    """A bit for each move that reaches a square for the first time, or more cheaply."""
+    ways = 0
+    for way in range(8 if DIAGONAL else 4):
+        there = here + shift(way, stride)
+        cost = cost_so_far[u64(here)] + price(terrain, way, there)
+        ways |= _improves(marks, cost_so_far, there, cost) << way
+    return ways & legal_ways(marks, stride, here)
 
 
 @helper
-def ways_out(marks: Array, stride: int, here: int) -> int:
-    """A bit for each direction worth trying."""
-    return open_ways(marks, stride, here, WALL | DONE)
+def legal_ways(marks: Array, stride: int, here: int) -> int:
+    """A bit for each direction whose move meets no wall and cuts no corner."""
+    ways = 0
+    for way in range(8 if DIAGONAL else 4):
+        ways |= (marks[u64(here + shift(way, stride))] & WALL == 0) << way
+    straight = ways & 15
+    return straight | ways & (straight & (straight >> 1 | straight << 3)) << 4
 
 
 @helper
@@ -120,26 +118,41 @@ def run_length(marks: Array, stride: int, terrain: Array, row: int, col: int, wa
 
 
 @helper
-def _estimate(targets: Array, row: int, col: int) -> float:
-    """The length of the way to the nearest target, were there no walls."""
-    least = inf
+def price(terrain: Array, way: int, there: int) -> float:
+    length = float(_MOVE_LENGTH[u64(way)])
+    return length * terrain[u64(there)] if WEIGHTED else length
+
+
+@helper
+def _improves(marks: Array, cost_so_far: Array, there: int, cost: float) -> bool:
+    """Whether this is the cheapest way to a square yet. `&` and `|` spare a branch."""
+    mark = marks[u64(there)]
+    return bool((mark & DONE == 0) & ((mark & SEEN == 0) | (cost < cost_so_far[u64(there)])))
+
+
+@helper
+def _key(targets: Array, weights: Weights, cost: float, row: int, col: int) -> float:
+    """The estimate is the way to the nearest target with no walls, all at the least cost."""
+    to_come = inf
     for box in range(len(targets)):
-        rows = max(targets[box, 0] - row, row - targets[box, 2], 0)
-        cols = max(targets[box, 1] - col, col - targets[box, 3], 0)
-        least = min(least, rows + cols - (2 - ROOT_TWO if DIAGONAL else 0.0) * min(rows, cols))
-    return least
+        rows = max(targets[box, 0] + 1 - row, row - 1 - targets[box, 2], 0)
+        cols = max(targets[box, 1] + 1 - col, col - 1 - targets[box, 3], 0)
+        saving = _CORNER_SAVING * min(rows, cols) if DIAGONAL else 0.0
+        to_come = min(to_come, rows + cols - saving)
+    return weights[0] * cost + weights[1] * weights[2] * to_come + _ROUNDING * weights[2]
 
 
-@cache
-def variant(**names: Any) -> Kernel[..., State]:
-    """The search loop, with some of this module's names bound."""
-    return _expand.bind(**names)
+_LOOPS = {
+    (diagonal, weighted): expand.bind(DIAGONAL=diagonal, WEIGHTED=weighted)
+    for diagonal in (False, True)
+    for weighted in (False, True)
+}
 
 
 def _targets(goals: tuple[Position, ...]) -> Array:
     """Boxes (top, left, bottom, right) that hold the goals: one each, or one for a crowd."""
     if len(goals) <= _MOST_TARGETS:
-        return np.array([goal + goal for goal in goals])
+        return np.array([goal + goal for goal in goals], np.int64)
     return np.concatenate([np.min(goals, axis=0), np.max(goals, axis=0)])[np.newaxis]
 
 
@@ -147,58 +160,63 @@ class AStar(BoardSearch):
     """Expands the square on the cheapest path that could still reach the goal."""
 
     first_slice = 1 << 16
-    heed = (1.0, _TIE_BREAK)  #: the weights of the cost so far and of the estimate
+    heed = (1.0, 1.0)  #: the weights of the cost so far and of the estimate
+    usual_rise = 4.0  #: about the most that a key exceeds its parent's, where all costs are 1
 
     def __init__(
         self, maze: Maze, diagonal: bool = False, costs: Costs | ArrayLike | None = None
     ) -> None:
-        self.diagonal = bool(diagonal)
+        self.diagonal = diagonal
         self.costs = None if costs is None else as_costs(maze, costs)
         super().__init__(maze)
 
     def prepare(self) -> None:
-        board = self.board
-        board.array("cost_so_far", len(board.marks), np.float64)[self.start] = 0
-        board.array("keys", 1024, np.float64)[0] = 0
-        board.array("squares", 1024, np.uint32)[0] = self.start
-        self.size = 1
+        kept = self.board.kept
+        if "frontier" not in kept:
+            kept["frontier"] = new_arrays(min(16 << sum(self.maze.shape).bit_length(), 1 << 15))
+            self.board.array("cost_so_far", len(self.board.marks), float)
+        self.line = (0, 0, 0, 0)
         self.targets = _targets(self.maze.goals)
+        least = usual = 1.0
+        if costs := self.costs:
+            least, usual = costs.lowest, min(costs.highest, 4 * costs.middling)
+        self.weights = *self.heed, least, len(kept["frontier"][2]) / (self.usual_rise * usual)
 
-    def loop(self) -> tuple[Kernel[..., State], tuple[Array, Array]]:
-        """The variant of the search loop, and the `ground` that it reads."""
-        if self.costs is None:
-            return variant(DIAGONAL=self.diagonal), (_UNUSED, _UNUSED)
-        return variant(DIAGONAL=self.diagonal, WEIGHTED=True), (self.costs.padded, _UNUSED)
+    def loop(self) -> tuple[Kernel[..., State], Array, Array]:
+        """The variant of the search loop, with its `terrain` and `runs`."""
+        terrain = self.costs.padded if self.costs else _UNUSED
+        return _LOOPS[self.diagonal, self.costs is not None], terrain, _UNUSED
 
     def advance(self, until: int) -> None:
-        board, arrays = self.board, self.board.arrays
-        expand, ground = self.loop()
-        weights = self.heed[0], self.heed[1] * (self.costs.lowest if self.costs else 1.0)
+        board, kept = self.board, self.board.kept
+        loop, terrain, runs = self.loop()
         while self.status is None and self.steps < until:
-            if self.size + _HEADROOM >= len(arrays["keys"]):
-                for name in ("keys", "squares"):
-                    arrays[name] = np.tile(arrays[name], 4)
-            self.here, self.steps, self.size, self.touched = expand(
+            if is_crowded(kept["frontier"], self.line):
+                kept["frontier"] = grown(kept["frontier"])
+            self.here, self.steps, self.touched, self.line = loop(
                 board.marks,
                 self.maze.stride,
                 board.trail,
-                (arrays["keys"], arrays["squares"]),
-                arrays["cost_so_far"],
-                ground,
+                kept["frontier"],
+                kept["cost_so_far"],
+                terrain,
+                runs,
                 self.targets,
-                weights,
-                (self.here, self.steps, self.size, self.touched),
+                self.weights,
+                (self.here, self.steps, self.touched, self.line),
                 until,
             )
             if board.marks[self.here] & GOAL:
                 self.status = "solved"
-            elif not self.size:
+            elif not self.line[0]:
                 self.status = "no-path"
 
     def length(self, path: Array) -> float:
-        if self.diagonal or self.costs:
-            return float(self.board.arrays["cost_so_far"][self.here])
-        return len(path) - 1
+        return self.cost() if self.diagonal or self.costs else len(path) - 1
+
+    def cost(self) -> float:
+        """The cost of the way to `here`."""
+        return self.board.kept["cost_so_far"].item(self.here) if self.steps else 0.0
 
 
 class Dijkstra(AStar):

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from mazekit.core.flood import GOAL, MOVE, ROOT, SEEN, new_queue
+from mazekit.core.flood import GOAL, MOVE, ROOT, SEEN, make_room, new_queue
 from mazekit.core.grid import Array, to_positions, unpadded
 from mazekit.core.kernel import helper, u64
 from mazekit.core.maze import Maze
@@ -30,7 +30,7 @@ class Board:
         self.trail = new_queue(maze.grid.size)
         self.touched = 0
         self.goals: list[int] = []
-        self.arrays: dict[str, Array] = {}
+        self.kept: dict[str, Any] = {}
 
     def wipe(self, maze: Maze) -> None:
         """Take off the last query's marks."""
@@ -44,9 +44,9 @@ class Board:
 
     def array(self, name: str, size: int, dtype: Any) -> Array:
         """A scratch array that stays with the board. It holds whatever was last left in it."""
-        if name not in self.arrays:
-            self.arrays[name] = np.empty(size, dtype)
-        return self.arrays[name]
+        if name not in self.kept:
+            self.kept[name] = np.empty(size, dtype)
+        return self.kept[name]  # type: ignore[no-any-return]
 
 
 @helper
@@ -100,6 +100,10 @@ class BoardSearch(Search):
         sizes = slices(self.first_slice)
         while self.status is None and self.steps < until:
             self.advance(min(self.steps + next(sizes), until))
+
+    def make_room(self, head: int, tail: int) -> None:
+        """For a search whose queue is the trail: move its waiting squares to the front."""
+        self.board.trail, self.touched = make_room(self.board.trail, head, tail), EVERYTHING
 
     def path(self) -> Array:
         if self.status == "no-path":

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from mazekit.core.flood import GOAL, ROOT, SEEN, is_full, make_room, new_queue, rewound, spread
+from mazekit.core.flood import GOAL, ROOT, SEEN, is_full, new_queue, rewound, spread
 from mazekit.core.grid import Array
 from mazekit.core.kernel import helper
 from mazekit.core.search import NOWHERE
-from mazekit.solvers.board import EVERYTHING, BoardSearch
+from mazekit.solvers.board import BoardSearch
 from mazekit.solvers.routes import retrace, route_to
 
 
@@ -24,8 +24,8 @@ class BreadthFirst(BoardSearch):
         while self.status is None and self.steps < until:
             head, tail, _, _, _ = self.wave
             if is_full(board.trail, tail):
-                board.trail, self.wave = make_room(board.trail, head, tail), rewound(self.wave)
-                head, self.touched = 0, EVERYTHING
+                self.make_room(head, tail)
+                head, self.wave = 0, rewound(self.wave)
             queue = board.trail
             wave, here, there = self.spread(
                 board.marks, self.maze.stride, queue, self.wave, until - self.steps, queue

@@ -10,7 +10,7 @@ from mazekit.core.grid import Array, unpadded
 from mazekit.core.kernel import kernel
 from mazekit.core.maze import Maze, as_maze
 
-MAX_COST = 1e100  # so that no sum of costs overflows
+MIN_COST, MAX_COST = 1e-100, 1e100  # so that no sum or ratio of costs overflows
 
 
 class Costs:
@@ -27,6 +27,10 @@ class Costs:
     3.0
     """
 
+    lowest: float
+    highest: float
+    middling: float  #: about the geometric mean
+
     def __init__(self, maze: Maze | ArrayLike, costs: ArrayLike) -> None:
         self._maze = maze = as_maze(maze)
         given = _as_numbers(costs, maze)
@@ -38,8 +42,8 @@ class Costs:
         # Read as integers, positive floats keep their order, and all others fall outside them.
         bits = self.padded.view(f"i{dtype.itemsize}")
         extremes = np.array(_extremes(maze.grid, bits, np.iinfo(bits.dtype).max), bits.dtype)
-        self.lowest, self.highest = extremes.view(dtype).tolist()
-        if not (self.lowest > 0 and self.highest <= MAX_COST) and not maze.walls.all():
+        self.lowest, self.highest, self.middling = extremes.view(dtype).tolist()
+        if not (self.lowest >= MIN_COST and self.highest <= MAX_COST) and not maze.walls.all():
             raise _refusal(maze, np.asarray(self))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
@@ -69,20 +73,23 @@ def _as_numbers(costs: ArrayLike, maze: Maze) -> Array:
 
 
 @kernel
-def _extremes(grid: Array, bits: Array, ceiling: int) -> tuple[int, int]:
-    """The least and greatest of `bits` on open squares."""
-    least, greatest = ceiling, 0
+def _extremes(grid: Array, bits: Array, ceiling: int) -> tuple[int, int, int]:
+    """The least and greatest of `bits` on open squares, and the mean of their leading bits."""
+    least, greatest, total, count = ceiling, 0, 0, 0
+    drop = 32 if ceiling >> 32 else 0  # so that the total cannot overflow
     for square in range(len(grid)):
         wall, value = grid[square], bits[square]
         least = min(least, ceiling if wall else value)
         greatest = max(greatest, 0 if wall else value)
-    return least, greatest
+        total += 0 if wall else value >> drop
+        count += wall == 0
+    return least, greatest, total // max(count, 1) << drop
 
 
 def _refusal(maze: Maze, costs: Array) -> MazeError:
-    usable = (costs > 0) & (costs <= np.float64(MAX_COST)) | maze.walls
+    usable = (costs >= np.float64(MIN_COST)) & (costs <= np.float64(MAX_COST)) | maze.walls
     row, col = np.unravel_index(usable.argmin(), maze.shape)
     return MazeError(
-        f"costs must be above 0 and at most {MAX_COST:g} on every open square, but ({row}, {col})"
-        f" costs {costs[row, col]:g}; make a square a wall to block it"
+        f"costs must be positive ({MIN_COST:g} to {MAX_COST:g}) on every open square, but"
+        f" ({row}, {col}) costs {costs[row, col]:g}; make a square a wall to block it"
     )

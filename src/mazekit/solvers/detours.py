@@ -7,11 +7,11 @@ so on. That is the order of A*, but it needs neither a heap nor costs.
 
 import numpy as np
 
-from mazekit.core.flood import MOVE, SEEN, is_full, make_room, reach
+from mazekit.core.flood import MOVE, SEEN, is_full, reach
 from mazekit.core.grid import Array, offset
 from mazekit.core.kernel import i64, kernel, u32, u64
 from mazekit.core.search import NOWHERE
-from mazekit.solvers.board import EVERYTHING, BoardSearch
+from mazekit.solvers.board import BoardSearch
 from mazekit.solvers.routes import route_to
 
 # Every square reached is listed in the trail. From `head`, its squares have yet to try their
@@ -27,7 +27,7 @@ def _press_on(
     """Search on until step `until`, the goal, or an empty or full trail."""
     head, ripe, seed, tail, height, detours, steps = state
     goal_row, goal_col = divmod(goal, stride)
-    while steps < until and head < tail and not is_full(trail, tail):
+    while steps < until and (head < tail or height) and not is_full(trail, tail):
         if head < ripe:  # Any neighbour that is still untouched lies one detour farther.
             here = i64(trail[u64(head)])
             head += 1
@@ -61,6 +61,19 @@ def _press_on(
     return head, ripe, seed, tail, height, detours, steps
 
 
+@kernel
+def _drop_enclosed(marks: Array, stride: int, trail: Array, first: int, tail: int) -> int:
+    """Unlist the squares with no detour left to try, so that the trail stays short."""
+    kept = first
+    for place in range(first, tail):
+        here = trail[u64(kept)] = trail[u64(place)]
+        untouched = False
+        for direction in range(4):
+            untouched |= marks[u64(here + offset(direction, stride))] == 0
+        kept += untouched
+    return kept
+
+
 class Detours(BoardSearch):
     """For one goal and four directions."""
 
@@ -74,10 +87,11 @@ class Detours(BoardSearch):
         board = self.board
         stack = board.array("stack", sum(self.maze.shape) + 2, np.uint32)
         while self.status is None and self.steps < until:
-            head, ripe, seed, tail, *rest = self.state
+            head, ripe, seed, tail, height, detours, steps = self.state
             if is_full(board.trail, tail):
-                board.trail, self.touched = make_room(board.trail, head, tail), EVERYTHING
-                self.state = (0, ripe - head, seed - head, tail - head, *rest)
+                tail = _drop_enclosed(board.marks, self.maze.stride, board.trail, seed, tail)
+                self.make_room(head, tail)
+                self.state = (0, ripe - head, seed - head, tail - head, height, detours, steps)
             self.state = _press_on(
                 board.marks, self.maze.stride, self.goal, board.trail, stack, self.state, until
             )
@@ -85,15 +99,13 @@ class Detours(BoardSearch):
             self.touched = max(self.touched, tail)
             if height < 0:
                 self.status = "solved"
-            elif head == tail:
+            elif head == tail and not height:
                 self.status = "no-path"
 
     def path(self) -> Array:
         if self.status != "solved":
             return NOWHERE
-        (row, col), (goal_row, goal_col) = (
-            divmod(self.start, self.maze.stride),
-            divmod(self.goal, self.maze.stride),
-        )
+        row, col = divmod(self.start, self.maze.stride)
+        goal_row, goal_col = divmod(self.goal, self.maze.stride)
         moves = abs(row - goal_row) + abs(col - goal_col) + 2 * self.state[5]
         return route_to(self.board.marks, self.maze.stride, self.goal, moves)

@@ -1,42 +1,135 @@
-"""A priority queue of squares for kernels: a four-way heap in two arrays, least key first."""
+"""A priority queue of squares for kernels: least key first, and the newest among equals.
+
+A search's keys rise slowly, and each new one is only a little above the last one taken. So keys
+are dealt into a ring of narrow buckets, like days on a calendar, and the next square is in the
+first bucket that is not empty. Most buckets hold a square or two. Each is a pairing heap, so
+keys that crowd into one cost only a logarithm, as do those beyond the ring, which share a heap.
+"""
 
 from math import inf
 
+import numpy as np
+
 from mazekit.core.grid import Array
-from mazekit.core.kernel import helper, i64, u64
+from mazekit.core.kernel import helper, i64, trailing_zeros, u64
+
+# Each entry's key and its links; each bucket's root entry; a bit for each bucket in use.
+Arrays = tuple[Array, Array, Array, Array]
+# The entries waiting, the most there have been, the first bucket, and the root beyond the ring.
+Line = tuple[int, int, int, int]
+
+_NONE = 0  # no entry; its key is infinite
+_SQUARE, _CHILD, _SIBLING, _SPARE = range(4)  # `links[size, _SPARE]` is a free entry
+
+
+def new_arrays(buckets: int) -> Arrays:
+    """An empty queue. `buckets` is a power of two, 64 or more."""
+    keys, links = np.full(256, inf), np.empty((256, 4), np.uint32)
+    return keys, links, np.empty(buckets, np.uint32), np.zeros(buckets >> 6, np.int64)
+
+
+def grown(arrays: Arrays) -> Arrays:
+    """The same queue, with room for more."""
+    keys, links, roots, used = arrays
+    return np.concatenate([keys] * 4), np.concatenate([links] * 4), roots, used
 
 
 @helper
-def push(keys: Array, squares: Array, size: int, key: float, square: int) -> int:
-    """Add a square, and return the new size."""
-    _rise(keys, squares, size, key, square)
-    return size + 1
+def cleared(arrays: Arrays, scale: float, key: float) -> Line:
+    """Empty the queue, for a search whose keys begin at `key`."""
+    used = arrays[3]
+    for word in range(len(used)):
+        used[word] = 0
+    return 0, 0, _bucket(key, scale), _NONE
 
 
 @helper
-def pop(keys: Array, squares: Array, size: int) -> tuple[int, int]:
-    """Remove the square with the least key. Returns it and the new size."""
-    first = i64(squares[0])
-    size -= 1
-    key, square = keys[u64(size)], squares[u64(size)]
-    for spare in range(3):  # So that the last family is always four to compare.
-        keys[u64(size + spare)] = inf
-    hole, child = 0, 1
-    while child < size:  # Arithmetic picks the least child: an `if` would be guessed wrong.
-        a, b = keys[u64(child)], keys[u64(child + 1)]
-        c, d = keys[u64(child + 2)], keys[u64(child + 3)]
-        left, right = i64(b < a), 2 + i64(d < c)
-        child += left + (min(c, d) < min(a, b)) * (right - left)
-        keys[u64(hole)], squares[u64(hole)] = keys[u64(child)], squares[u64(child)]
-        hole, child = child, 4 * child + 1
-    _rise(keys, squares, hole, key, square)
-    return first, size
+def is_crowded(arrays: Arrays, line: Line) -> bool:
+    """Whether the neighbours of one more square might not fit."""
+    return line[0] + 10 > len(arrays[0])
 
 
 @helper
-def _rise(keys: Array, squares: Array, hole: int, key: float, square: int) -> None:
-    while hole and key < keys[u64((hole - 1) >> 2)]:
-        parent = (hole - 1) >> 2
-        keys[u64(hole)], squares[u64(hole)] = keys[u64(parent)], squares[u64(parent)]
-        hole = parent
-    keys[u64(hole)], squares[u64(hole)] = key, square
+def push(arrays: Arrays, line: Line, scale: float, key: float, square: int) -> Line:
+    """Add a square. `scale` is the number of buckets to a unit of key."""
+    keys, links, roots, used = arrays
+    size, most, first, far = line
+    entry = i64(links[u64(size), _SPARE]) if size < most else size + 1
+    keys[u64(entry)] = key
+    links[u64(entry), _SQUARE], links[u64(entry), _CHILD] = square, _NONE
+    bucket = max(_bucket(key, scale), first)
+    if bucket - first < len(roots):
+        slot = bucket & (len(roots) - 1)
+        root = roots[u64(slot)] * (used[u64(slot >> 6)] >> (slot & 63) & 1)
+        roots[u64(slot)] = _meld(keys, links, entry, root)
+        used[u64(slot >> 6)] |= i64(1 << (slot & 63))
+    else:
+        far = _meld(keys, links, entry, far)
+    return size + 1, max(most, size + 1), first, far
+
+
+@helper
+def pop(arrays: Arrays, line: Line, scale: float) -> tuple[int, Line]:
+    """Remove the square with the least key."""
+    keys, links, roots, used = arrays
+    size, most, first, far = line
+    bucket = _next_in_use(used, first)
+    slot = bucket & (len(roots) - 1)
+    entry = i64(roots[u64(slot)]) if bucket >= 0 else _NONE
+    if keys[u64(far)] < keys[u64(entry)]:
+        entry, far = far, _without_root(keys, links, far)
+        bucket = max(_bucket(keys[u64(entry)], scale), first)
+    else:
+        rest = roots[u64(slot)] = _without_root(keys, links, entry)
+        used[u64(slot >> 6)] ^= i64((rest == _NONE) << (slot & 63))
+    links[u64(size - 1), _SPARE] = entry
+    return i64(links[u64(entry), _SQUARE]), (size - 1, most, bucket, far)
+
+
+@helper
+def _bucket(key: float, scale: float) -> int:
+    return int(min(key * scale, 2.0**62))
+
+
+@helper
+def _next_in_use(used: Array, first: int) -> int:
+    """The first bucket from `first` on that holds anything, or -1."""
+    bucket = first
+    while bucket - first < 64 * len(used):
+        bits = used[u64(bucket >> 6 & (len(used) - 1))] >> (bucket & 63)
+        if bits:
+            return bucket + trailing_zeros(bits)
+        bucket = (bucket | 63) + 1
+    return -1
+
+
+@helper
+def _meld(keys: Array, links: Array, one: int, other: int) -> int:
+    """Join two heaps, and return the root: `one` on a tie."""
+    swap = (one ^ other) * (keys[u64(other)] < keys[u64(one)])  # An `if` would be guessed wrong.
+    root: int = one ^ swap
+    child = other ^ swap
+    links[u64(child), _SIBLING] = links[u64(root), _CHILD]
+    links[u64(root), _CHILD] = child
+    return root
+
+
+@helper
+def _without_root(keys: Array, links: Array, root: int) -> int:
+    """The heap of a root's children: meld them in pairs, and then the pairs from last to first."""
+    child = i64(links[u64(root), _CHILD])
+    if (child == _NONE) | (links[u64(child), _SIBLING] == _NONE):
+        return child
+    pairs = _NONE
+    while child != _NONE:
+        pair, partner = child, i64(links[u64(child), _SIBLING])
+        child = partner
+        if partner != _NONE:
+            child = i64(links[u64(partner), _SIBLING])
+            pair = _meld(keys, links, pair, partner)
+        links[u64(pair), _SIBLING], pairs = pairs, pair
+    root, pairs = pairs, i64(links[u64(pairs), _SIBLING])
+    while pairs != _NONE:
+        pair, pairs = pairs, i64(links[u64(pairs), _SIBLING])
+        root = _meld(keys, links, pair, root)
+    return root

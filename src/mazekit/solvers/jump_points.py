@@ -15,7 +15,7 @@ from mazekit.core.flood import GOAL, MOVE, ROOT, WALL
 from mazekit.core.grid import DOWN, LEFT, UP, Array, offset
 from mazekit.core.kernel import Kernel, helper, i64, kernel, trailing_zeros, u64
 from mazekit.core.search import NOWHERE
-from mazekit.solvers.best_first import AStar, State, open_ways, variant
+from mazekit.solvers.best_first import AStar, State, expand, legal_ways
 from mazekit.solvers.routes import DOWN_BY, RIGHT_BY, shift
 
 DIAGONAL = False  # set with `bind`
@@ -24,7 +24,7 @@ _SPAN = 32  # squares to a word; the bit above them is always set, so 0 means "n
 
 
 @helper
-def _ways_out(marks: Array, stride: int, here: int) -> int:
+def _ways_out(marks: Array, stride: int, cost_so_far: Array, stops: Array, here: int) -> int:
     """A bit for each direction that the preferred shortest paths can take from a jump point."""
     mark = marks[u64(here)]
     came = i64(mark >> MOVE)
@@ -39,7 +39,7 @@ def _ways_out(marks: Array, stride: int, here: int) -> int:
         ahead = offset(came, stride)
         ways |= _past_corner(marks, here, ahead, offset(right, stride)) * (1 << right | 16 << came)
         ways |= _past_corner(marks, here, ahead, offset(left, stride)) * (1 << left | 16 << left)
-    return ways & open_ways(marks, stride, here, WALL)
+    return ways & legal_ways(marks, stride, here)
 
 
 @helper
@@ -135,27 +135,25 @@ def _survey(marks: Array, square: int, ahead: int, side: int, count: int) -> int
 
 
 @kernel
-def _forget(stops: Array, shape: tuple[int, int], squares: Array) -> None:
-    """Have the words that hold these squares worked out again."""
-    for square in range(len(squares)):
-        row, col = divmod(squares[square], shape[1])
-        for direction in range(4):
-            lane, place, _ = _lane(shape, row, col, direction)
-            stops[lane + (place >> 5)] = 0
+def _forget(stops: Array, shape: tuple[int, int], square: int) -> None:
+    """Have the words that hold a square worked out again."""
+    row, col = divmod(square, shape[1])
+    for direction in range(4):
+        lane, place, _ = _lane(shape, row, col, direction)
+        stops[lane + (place >> 5)] = 0
 
 
 @kernel
 def _unfold(marks: Array, stride: int, runs: Array, square: int, path: Array) -> int:
-    """Count the positions from the root to a jump point, and write them if `path` has room."""
-    count, direction, run = 0, 0, 0
+    """Write the way to a jump point at the end of `path`, and return where it begins."""
+    place, direction, run = len(path), 0, 0
     row, col = square // stride - 1, square % stride - 1
     while True:
-        count += 1
-        if len(path):
-            path[len(path) - count, 0], path[len(path) - count, 1] = row, col
+        place -= 1
+        path[place, 0], path[place, 1] = row, col
         if run == 0:
             if marks[square] & ROOT:
-                return count
+                return place
             direction, run = i64(marks[square] >> MOVE), i64(runs[square])
             square -= run * shift(direction, stride)
         row -= i64(DOWN_BY[direction])
@@ -163,34 +161,39 @@ def _unfold(marks: Array, stride: int, runs: Array, square: int, path: Array) ->
         run -= 1
 
 
+_LOOPS = [
+    expand.bind(DIAGONAL=diagonal, JUMPING=True, ways_out=_ways_out, run_length=_jump)
+    for diagonal in (False, True)
+]
+
+
 class JumpPoints(AStar):
     """Finds what A* finds, with far fewer steps on open ground. A step expands a jump point."""
 
     first_slice = 1 << 10
+    usual_rise = 256.0
 
     def prepare(self) -> None:
         super().prepare()
-        board, arrays = self.board, self.board.arrays
+        board, kept = self.board, self.board.kept
         shape = self.maze.shape[0] + 2, self.maze.stride
-        goals = np.array(board.goals)
-        if "stops" in arrays:  # Runs stop at goals, and these are not the last query's.
-            _forget(arrays["stops"], shape, np.concatenate([arrays["stopping_goals"], goals]))
-        else:
-            arrays["stops"] = np.zeros(4 * _words(shape), np.int64)
-            arrays["runs"] = np.empty(len(board.marks), np.uint32)
-        arrays["stopping_goals"] = goals
+        if "stops" not in kept:
+            kept["stops"] = np.zeros(4 * _words(shape), np.int64)
+            kept["runs"] = np.empty(len(board.marks), np.uint32)
+        elif kept["stopping_goals"] != board.goals:  # Runs stop at goals.
+            for goal in kept["stopping_goals"] + board.goals:
+                _forget(kept["stops"], shape, goal)
+        kept["stopping_goals"] = board.goals
 
-    def loop(self) -> tuple[Kernel[..., State], tuple[Array, Array]]:
-        expand = variant(DIAGONAL=self.diagonal, JUMPING=True, ways_out=_ways_out, run_length=_jump)
-        return expand, (self.board.arrays["stops"], self.board.arrays["runs"])
+    def loop(self) -> tuple[Kernel[..., State], Array, Array]:
+        return _LOOPS[self.diagonal], self.board.kept["stops"], self.board.kept["runs"]
 
     def path(self) -> Array:
         if self.status == "no-path":
             return NOWHERE
-        way = self.board.marks, self.maze.stride, self.board.arrays["runs"], self.here
-        path = np.empty((_unfold(*way, np.empty((0, 2), np.int32)), 2), np.int32)
-        _unfold(*way, path)
-        return path
+        board = self.board
+        path = np.empty((int(self.cost()) + 1, 2), np.int32)  # No move costs less than 1.
+        return path[_unfold(board.marks, self.maze.stride, board.kept["runs"], self.here, path) :]
 
     def _visited(self) -> Array:
         visited = super()._visited()
@@ -198,9 +201,9 @@ class JumpPoints(AStar):
             visited[tuple(self.path().T)] = True
         return visited
 
-    def _parents(self) -> Array:
+    def _parents(self, runs: Array | None = None) -> Array:
         """A jump point's parent is the one before it, but along the path each square has one."""
-        parents = super()._parents(self.board.arrays["runs"])
+        parents = super()._parents(self.board.kept["runs"])
         if self.status == "solved":
             path = self.path()
             parents[tuple(path[1:].T)] = path[:-1]

@@ -6,10 +6,12 @@ from mazekit.core.grid import Array
 from mazekit.core.kernel import kernel
 from mazekit.core.maze import Maze
 from mazekit.core.search import Search
-from mazekit.core.tables import resolve
-from mazekit.solvers.breadth_first import Bidirectional, BreadthFirst
-from mazekit.solvers.costs import Costs
+from mazekit.solvers.bands import Bands, suits
+from mazekit.solvers.best_first import AStar
+from mazekit.solvers.breadth_first import BreadthFirst
+from mazekit.solvers.costs import Costs, as_costs
 from mazekit.solvers.detours import Detours
+from mazekit.solvers.jump_points import JumpPoints
 
 _SMALL = 1024  # squares that a plain flood covers sooner than anything cleverer is set up
 
@@ -17,17 +19,18 @@ _SMALL = 1024  # squares that a plain flood covers sooner than anything cleverer
 def shortest(maze: Maze, diagonal: bool = False, costs: Costs | ArrayLike | None = None) -> Search:
     """A search that will find a shortest path."""
     if costs is not None:
-        return resolve("solvers.best_first:AStar")(maze, diagonal, costs)
+        costs = as_costs(maze, costs)
+        return (Bands if suits(costs) else AStar)(maze, diagonal, costs)
     if diagonal and _has_room(maze):
-        return resolve("solvers.jump_points:JumpPoints")(maze, diagonal)
+        return JumpPoints(maze, diagonal)
     if diagonal:
         return _Corridors(maze)
-    if len(maze.grid) <= _SMALL:
-        return BreadthFirst(maze)
-    return Detours(maze) if len(maze.goals) == 1 and _has_room(maze) else Bidirectional(maze)
+    if len(maze.grid) > _SMALL and len(maze.goals) == 1 and _has_room(maze):
+        return Detours(maze)
+    return BreadthFirst(maze)
 
 
-class _Corridors(Bidirectional):
+class _Corridors(BreadthFirst):
     """For `diagonal` where no diagonal move is possible."""
 
     def length(self, path: Array) -> float:

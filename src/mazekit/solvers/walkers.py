@@ -125,7 +125,7 @@ class Walker(BoardSearch):
 
     def advance(self, until: int) -> None:
         board = self.board
-        counts, chalk = board.arrays["counts"], board.arrays["chalk"]
+        counts, chalk = board.kept["counts"], board.kept["chalk"]
         state = self.here, self.heading, self.memory, self.steps, self.touched
         self.here, self.heading, self.memory, self.steps, self.touched = self.walk(
             board.marks, self.maze.stride, board.trail, counts, chalk, self.habit, state, until
@@ -146,7 +146,7 @@ class Walker(BoardSearch):
         return self._look(lambda walker: walker._counts())
 
     def _counts(self) -> Array:
-        counts = unpadded(self.board.arrays["counts"], self.maze.shape)
+        counts = unpadded(self.board.kept["counts"], self.maze.shape)
         return np.multiply(counts, self._visited(), dtype=np.int32)
 
 

@@ -1,0 +1,91 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+import mazekit as mk
+from mazekit.formats.scenario import read_scenario
+
+CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
+needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="the corpus is not here")
+
+MAP = "type octile\nheight 3\nwidth 4\nmap\n....\n..@.\n..@.\n"
+QUERIES = [
+    "0\tmaps/old/a b.map\t4\t3\t0\t0\t1\t2\t2.41421356",
+    "1 a b.map 4 3 0 2 3 2 6.41",
+    "1\tC:\\maps\\a b.map\t4\t3\t3\t0\t0\t0\t3",
+]
+
+
+@pytest.fixture
+def write(tmp_path):
+    (tmp_path / "a b.map").write_text(MAP)
+
+    def scenario(*lines):
+        (tmp_path / "a.scen").write_bytes("\r\n".join(["\ufeffversion 1", *lines, "", ""]).encode())
+        return tmp_path / "a.scen"
+
+    return scenario
+
+
+def test_x_is_the_column_and_stale_folders_are_passed_over(write):
+    report = mk.scenario(write(*QUERIES))
+    assert report.ok
+    assert [run.goal for run in report.runs] == [(2, 1), (2, 3), (0, 0)]
+
+
+@pytest.mark.parametrize("length", ["2", "2.4", "2.42", "2.41431", "0"])
+def test_a_wrong_length_is_a_mismatch(write, length):
+    report = mk.scenario(write(QUERIES[1], f"0 a b.map 4 3 0 0 1 2 {length}"))
+    assert [run.line for run in report.mismatches] == [3]
+
+
+def test_six_digits_are_enough_for_a_long_path():
+    (query,) = read_scenario(b"0 a.map 9 9 0 0 1 1 12345.7")
+    assert 0.05 < query.tolerance < 0.07
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("", "no queries"),
+        ("0 a.map 4 3 0 0 1", "line 2 is not"),
+        ("0 a.map 4 3 0 0.5 1 1 1", "line 2: '0.5' is not a whole number"),
+        ("0 a.map 4 3 0 0 1 1 nan", "not a length"),
+        ("0 lost.map 4 3 0 0 1 1 1", "'lost.map' is not beside"),
+        ("0 a b.map 3 4 0 0 1 1 1", "3 wide and 4 high, but the map file is 4 wide"),
+        ("0 a b.map 4 3 2 1 1 1 1", r"line 2: the start \(1, 2\) is on a wall"),
+        ("0 a b.map 4 3 0 0 -1 1 1", "outside"),
+    ],
+)
+def test_a_bad_scenario_is_refused_with_its_cause(write, line, cause):
+    with pytest.raises(mk.MazeError, match=cause):
+        mk.scenario(write(line))
+
+
+def test_the_command(cli, write):
+    good = cli("scenario", write(*QUERIES), "--solver", "astar", "--json")
+    assert (good.returncode, json.loads(good.stdout)["matched"]) == (0, 3)
+    bad = cli("scenario", write("0 other.map 4 3 0 0 3 0 4"), "--map", "a b.map")
+    assert bad.returncode == 1
+    assert "line 2, (0, 0) to (0, 3): published 4, found 3" in bad.stdout
+    assert cli("scenario", "missing.scen").returncode == 2
+    assert "diagonal" in cli("scenario", "a.scen", "--solver", "bfs").stderr
+
+
+@needs_corpus
+def test_every_published_length():
+    files = list(CORPUS.glob("movingai/*.scen"))
+    assert files
+    assert [file.name for file in files if not mk.scenario(file).ok] == []
+
+
+@needs_corpus
+def test_the_course_programs_lengths():
+    rows = csv.DictReader((CORPUS / "expected.tsv").read_text().splitlines(), delimiter="\t")
+    expected = {row["file"]: int(row["brute_force"]) for row in rows if row["brute_force"]}
+    found = {name: mk.solve(mk.load(CORPUS / name), "brute-force").length for name in expected}
+    assert found == expected
+    sample = mk.solve(mk.load(CORPUS / "course/sample.txt"), "brute-force")
+    assert sample.length == 87
