@@ -16,7 +16,13 @@ from mazekit.core.tables import resolve as _resolve
 
 if TYPE_CHECKING:
     from mazekit.core.flood import distances as distances
+    from mazekit.datasets import Dataset as Dataset
+    from mazekit.datasets import dataset as dataset
+    from mazekit.datasets import open_dataset as open_dataset
+    from mazekit.experiments.comparison import compare as compare
+    from mazekit.experiments.prediction import predict as predict
     from mazekit.experiments.scenario import scenario as scenario
+    from mazekit.experiments.sweep import scaling as scaling
     from mazekit.formats import dumps as dumps
     from mazekit.formats import load as load
     from mazekit.formats import loads as loads
@@ -32,6 +38,7 @@ __version__ = "0.1.0"
 # Each name's module is imported on first use, so a program pays only for what it calls.
 _HOMES = {
     "Costs": "solvers.costs",
+    "Dataset": "datasets",
     "analyze": "solvers.analysis",
     "carving": "render.motion",
     "compare": "experiments.comparison",
@@ -41,7 +48,8 @@ _HOMES = {
     "generate": "generators",
     "load": "formats",
     "loads": "formats",
-    "predict": "gas.prediction",
+    "open_dataset": "datasets",
+    "predict": "experiments.prediction",
     "save": "render.saving",
     "scaling": "experiments.sweep",
     "scenario": "experiments.scenario",

@@ -7,15 +7,13 @@ from contextlib import ExitStack, contextmanager
 from time import monotonic
 from typing import Any
 
+from mazekit.core.wording import duration as duration
+from mazekit.core.wording import printable as printable
+
 NO_PATH, BAD_INPUT, GAVE_UP, INTERRUPTED = 1, 2, 3, 130
 EXIT_STATUS = {"solved": 0, "no-path": NO_PATH, "gave-up": GAVE_UP}
 
 _QUIET_SECONDS = 0.5  # Shorter jobs show no progress, and never import Rich.
-
-
-def printable(text: str) -> str:
-    """Users' text with control characters escaped, so that it cannot drive the terminal."""
-    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
 
 
 def notice(text: str) -> None:
@@ -26,15 +24,6 @@ def notice(text: str) -> None:
 def print_json(value: Any) -> None:
     """One JSON value on standard output."""
     print(json.dumps(value, allow_nan=False))
-
-
-def duration(seconds: float) -> str:
-    """A time in the unit that suits it."""
-    units = (("years", 31_557_600), ("days", 86_400), ("h", 3600), ("min", 60), ("s", 1))
-    for unit, size in (*units, ("ms", 1e-3)):
-        if seconds >= size:
-            return f"{seconds / size:.3g} {unit}"
-    return f"{seconds * 1e6:.3g} µs"
 
 
 @contextmanager

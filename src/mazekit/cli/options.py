@@ -22,6 +22,9 @@ Wall = Annotated[str | None, Option(metavar="CHARS", help="The characters that a
 Format = Annotated[str | None, Option(metavar="NAME", help="The file's format, if ambiguous.")]
 Seed = Annotated[int | None, Option(metavar="N", help="The random seed. Default: a fresh one.")]
 Threads = Annotated[int | None, Option(metavar="N", help="Threads to use. Default: all cores.")]
+Particles = Annotated[int | None, Option(metavar="N", help="The gas's particles. Default: 1000.")]
+Device = Annotated[str | None, Option(metavar="NAME", help="The gas on cpu or cuda.")]
+MaxSteps = Annotated[int | None, Option(metavar="N", help="Give up after N steps.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
 ]

@@ -7,6 +7,7 @@ from the estimate and from both bounds, and is given only if the three agree.
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -18,6 +19,7 @@ from mazekit.core.grid import Array
 from mazekit.core.maze import Maze
 from mazekit.gas.prediction.law import EARLY, RESOLUTION, TOLERANCE, Effort, ExitLaw
 from mazekit.gas.prediction.network import CannotVouch, network_of
+from mazekit.gas.race import DEFAULT_PARTICLES
 
 __all__ = ["CannotVouch", "Prediction", "mean_exit_time", "predict"]
 
@@ -36,15 +38,18 @@ def mean_exit_time(maze: Maze) -> float:
     return Prediction(maze, 1).mean
 
 
-def predict(maze: Maze, particles: int = 1000) -> "Prediction":
-    """The law of the tick at which the first of some particles reaches a goal."""
-    return Prediction(maze, particles)
+def predict(maze: Maze, particles: int = DEFAULT_PARTICLES) -> "Prediction":
+    """A `Prediction` whose main work is done, so that its usual figures come at once."""
+    prediction = Prediction(maze, particles)
+    with suppress(CannotVouch):  # That is said when the figure is asked for.
+        prediction.remaining(0)
+    return prediction
 
 
 class Prediction:
-    """The law of the gas's exit tick. Figures are worked out when asked for.
+    """The law of the gas's exit tick.
 
-    Each is within 0.1%, or else raises `CannotVouch`, a `MazeError`.
+    Each figure is within 0.1%, or else raises `CannotVouch`, a `MazeError`.
     """
 
     def __init__(self, maze: Maze, particles: int) -> None:

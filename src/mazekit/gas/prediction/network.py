@@ -24,7 +24,6 @@ class Network:
     links: Array  #: nodes × 4: the neighbour in each direction, or -1 at a wall or goal
     exits: Array  #: how many of each node's neighbours are goals, as floats
     distance: Array  #: moves from the start
-    squares: Array  #: each node's index in the padded grid
 
     @cached_property
     def walls(self) -> Array:
@@ -38,15 +37,20 @@ class Network:
         return bool(free[self.links[free[:-1]]].any())
 
 
+def check_open_squares(maze: Maze) -> None:
+    """Refuse a maze whose prediction would need gigabytes."""
+    if (count := maze.grid.size - np.count_nonzero(maze.grid)) > MAX_OPEN_SQUARES:
+        raise CannotVouch(
+            f"{count:,} open squares is past the prediction's limit of {MAX_OPEN_SQUARES:,}"
+        )
+
+
 def network_of(maze: Maze) -> Network | None:
     """The maze's network, or None if the start is itself a goal."""
     start, goals = maze.end_indices()
     if start in goals:
         return None
-    if (count := maze.grid.size - np.count_nonzero(maze.grid)) > MAX_OPEN_SQUARES:
-        raise CannotVouch(
-            f"{count:,} open squares is past the prediction's limit of {MAX_OPEN_SQUARES:,}"
-        )
+    check_open_squares(maze)
     grid = maze.grid.copy()
     grid[goals] = 1
     distance, order = flood(Maze.from_grid(grid, maze.shape), [start])
@@ -60,4 +64,4 @@ def network_of(maze: Maze) -> Network | None:
         beside = number.take(squares + offset(direction, maze.stride))
         exits += beside == -2
         links[:, direction] = np.maximum(beside, -1)
-    return Network(links, exits, distance.take(squares), squares)
+    return Network(links, exits, distance.take(squares))

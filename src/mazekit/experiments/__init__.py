@@ -1,0 +1,1 @@
+"""Comparing solvers, measuring how they scale, and predicting the random ones."""
