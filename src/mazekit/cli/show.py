@@ -34,6 +34,7 @@ _OPTIONS = {
     "solutions": (bool, None, "Whether a PDF ends with pages of solutions. Default: it does."),
 }
 _ON_SCREEN = ("theme", "layers", "duration", "fps")
+_BREADCRUMBS = {"layers": "path,visited"}
 _TALLEST = 120  # lines; a still picture may scroll this far
 _ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l", "\x1b[0m\x1b[?25h\x1b[?1049l"  # a spare screen, no cursor
 
@@ -87,29 +88,33 @@ def deliver(
     if output is None:
         return show(thing, breadcrumbs=breadcrumbs, **picture)
     if breadcrumbs:
-        is_still = check_output(output, picture, format) in ("png", "svg", "pdf")
-        picture = ({"layers": "path,visited"} if is_still else {"breadcrumbs": True}) | picture
+        from mazekit.render.saving import KINDS, kind_of
+
+        if (kind := KINDS.get(kind_of(output, format))) is None:
+            picture = {"breadcrumbs": True} | picture
+        elif "layers" in kind.options:  # An animation shows them anyway.
+            picture = _BREADCRUMBS | picture
     mazekit.save(thing, output, format, **picture)
 
 
 def show(thing: Maze | Result, *, breadcrumbs: bool = False, **picture: Any) -> None:
     """Print a picture: blocks on a terminal, and in a pipe plain text that reads back."""
-    if not _is_screen():
-        breadcrumbs = breadcrumbs or "visited" in picture.get("layers", "")
-        sys.stdout.write(resolve("formats:dumps")(thing, breadcrumbs=breadcrumbs))
-        return
-    from mazekit.formats.printing import Style, maze_of, squares
-    from mazekit.render.scene import still
+    from mazekit.formats import dumps, printing
 
-    look = _screen_look(({"layers": "path,visited"} if breadcrumbs else {}) | picture)
-    maze = maze_of(thing)
-    if painter := _painter(maze, look, _TALLEST):
-        arrows = squares(thing, Style()) if isinstance(thing, Result) and thing.directed else None
-        print(*painter.draw(still(thing, look.layers), arrows), sep="\n")
-    else:
-        rows, cols = maze.shape
-        print(f"A maze of {rows:,} x {cols:,} squares.")
-        notice("It is too large for the screen: write it to a file with -o, such as -o maze.png")
+    maze = printing.maze_of(thing)
+    if sys.stdout.isatty():
+        from mazekit.render.scene import still
+
+        look = _screen_look(_BREADCRUMBS | picture if breadcrumbs else picture)
+        if (painter := _painter(maze, look, _TALLEST)) is None:
+            print("A maze of {:,} x {:,} squares.".format(*maze.shape), flush=True)
+            return notice("It is too large for the screen: write a file, such as with -o maze.png")
+        if _is_screen():
+            directed = isinstance(thing, Result) and thing.directed
+            arrows = printing.squares(thing, printing.Style()) if directed else None
+            return print(*painter.draw(still(thing, look.layers), arrows), sep="\n")
+    breadcrumbs = breadcrumbs or "visited" in picture.get("layers", "")
+    sys.stdout.write(dumps(thing, breadcrumbs=breadcrumbs))
 
 
 def watch(result: Result, **picture: Any) -> None:

@@ -24,7 +24,7 @@ _TICKING = ("gas", "random-walk")
 _UNSEEN_OPTIONS = ("seed", "threads", "device")
 _COOLING = 16  # heat levels that a newly reached square loses each scene
 _SAMPLE = 200_000  # particles that give the density of a larger gas
-_DENSITY_LEVELS = 24  # Fewer than the ramp has, so that most squares keep theirs between frames.
+_DENSITY_LEVELS = 16  # Fewer than the ramp has, so that most squares keep theirs between frames.
 
 
 class Carving:
@@ -66,7 +66,7 @@ class Carving:
             warmth, before = glow.step(changed), maze.walls
             squares = bare(maze)
             if number < count - 1:
-                np.copyto(squares, warmth + HEAT, where=(warmth > 0) & ~maze.walls)
+                squares |= (warmth + HEAT) * ((warmth > 0) > maze.walls)
             yield Scene(maze, squares, caption=caption)
 
 
@@ -147,10 +147,13 @@ class _Glow:
     """A heat level for each square: full when something happens there, then cooling to 0."""
 
     def __init__(self, shape: Shape, cooling: int = _COOLING) -> None:
-        self._levels, self._cooling = np.zeros(shape, np.uint8), cooling
+        self._levels, self._cooling = (
+            np.zeros(shape, np.uint8),
+            np.full(shape[1], cooling, np.uint8),
+        )
 
     def step(self, happened: Array) -> Array:
-        self._levels -= self._levels.clip(0, self._cooling)
+        self._levels -= np.minimum(self._levels, self._cooling)
         self._levels |= happened.view(np.uint8) * np.uint8(HEAT_LEVELS - 1)
         return self._levels
 

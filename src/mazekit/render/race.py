@@ -35,7 +35,7 @@ from mazekit.render.scene import bare
 MAX_SQUARES = 2**22
 _EVERY_STEP = 2500  # A stretch of the race this short is recorded step by step.
 _SAMPLED = 500  # moments in a longer stretch
-_EFFORT = 3e8  # squares looked at, over all the moments of all the solvers
+_EFFORT = 1e9  # squares looked at, over all the moments of all the solvers
 _DOTS = 500
 
 

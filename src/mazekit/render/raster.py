@@ -59,7 +59,8 @@ class Canvas:
         """The scene's pixels."""
         pixels = self._enlarge(scene.squares)
         self._draw_path(pixels, scene.path, scene.maze.shape)
-        self._draw_walkers(pixels, scene.walkers)
+        if len(scene.walkers):
+            self._draw_walkers(pixels, scene.walkers)
         self._draw_ends(pixels, scene.maze)
         if self.look.title:
             self._write(pixels, self.look.title, self.top - 2 * self.letter, 1.25)
@@ -83,7 +84,7 @@ class Canvas:
         # A line is crisp when its width is odd or even as the walls' is.
         width = max(2 * round((width - self.wall) / 2) + self.wall, 2 - self.wall % 2)
         if self.film:
-            width = max(width, self.width // 600 * 2 + 1)
+            width = max(width, self.letter // 32 * 2 + 1)
         ways, fresh = fresh_moves(path, shape)
         for way in np.flatnonzero(np.bincount(ways)).tolist():
             reach = (way // 3 - 1) * self.scale, (way % 3 - 1) * self.scale
@@ -93,7 +94,7 @@ class Canvas:
     def _draw_ends(self, pixels: Array, maze: Maze) -> None:
         radius = self.sizes.end * self.scale
         if self.film:
-            radius = max(radius, self.width / 130)
+            radius = max(radius, self.letter / 3.5)
         elif self.scale < 6 and not self.thin:
             radius = self.scale / 2
         starts = [maze.start] if maze.start else []
@@ -103,23 +104,29 @@ class Canvas:
 
     def _draw_walkers(self, pixels: Array, walkers: Array) -> None:
         places, radius = dots(walkers, self.sizes)
-        least = self.width / (160 if len(walkers) == 1 else 700)
-        self._stamp(pixels, places, WALKER, _blot(max(radius * self.scale, least, 0.5), 1))
+        least = self.letter / (4 if len(walkers) == 1 else 16)
+        self._stamp(pixels, places, WALKER, _blot(max(radius * self.scale, least), 1))
 
     def _stamp(self, pixels: Array, places: Array, ink: int, blot: Array) -> None:
-        """Lay a blot at each place. A still's walls stay whole, so that it can be read back."""
-        flat = pixels.reshape(-1)
+        """Lay a blot at each place. It lies within its square, or else within the margin."""
+        rows, cols = (places * self.scale + self.origin).astype(np.intp).T
+        centres, offsets = rows * self.width + cols, blot[:, 0] * self.width + blot[:, 1]
+        # Smooth edges would only blur squares of a pixel or two.
+        shades = blot[:, 2] if self.scale > 2 else (blot[:, 2] > SHADES // 2) * SHADES
         batch = max(_STAMPED // len(blot), 1)
-        for first in range(0, len(places), batch):
-            centres = (places[first : first + batch] * self.scale + self.origin).astype(np.intp)
-            for shade in np.flatnonzero(np.bincount(blot[:, 2])).tolist():
-                down, across, _ = blot[blot[:, 2] == shade].T
-                rows = (centres[:, :1] + down).clip(0, self.height - 1)
-                spots = rows * self.width + (centres[:, 1:] + across).clip(0, self.width - 1)
-                under = flat[spots]
-                solid = shade == SHADES
-                inked = ink if solid else palette.blends(self.theme, ink)[shade][under]
-                flat[spots] = inked if solid and self.film else np.where(under == WALL, WALL, inked)
+        for shade in sorted(set(shades.tolist()) - {0}):
+            for first in range(0, len(centres), batch):
+                spots = offsets[shades == shade, None] + centres[first : first + batch]
+                self._ink(pixels.reshape(-1), spots, ink, shade)
+
+    def _ink(self, flat: Array, spots: Array, ink: int, shade: int) -> None:
+        """A still's walls stay whole, so that it can be read back."""
+        if shade == SHADES and self.film:
+            flat[spots] = ink
+        else:
+            under = flat[spots]
+            inked = ink if shade == SHADES else palette.blends(self.theme, ink)[shade][under]
+            flat[spots] = np.where(under == WALL, WALL, inked)
 
     def _write(self, pixels: Array, text: str, top: int, size: float) -> None:
         """One line of text between the margins, in smaller letters if it must be."""

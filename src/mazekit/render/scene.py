@@ -13,7 +13,7 @@ from mazekit.core.search import NOWHERE
 from mazekit.formats.printing import maze_of
 from mazekit.render.palette import VISITED, heat
 
-_BAND = 1 << 20  # squares coloured at a time, so that floats never take a whole picture's room
+_BAND = 1 << 16  # squares coloured at a time, so that floats never take a whole picture's room
 
 
 class Scene(NamedTuple):
@@ -81,5 +81,6 @@ def _tint(squares: Array, values: Array, least: int, share: Callable[[Array], Ar
     rows = max(_BAND // squares.shape[1], 1)
     for top in range(0, len(squares), rows):
         band = values[top : top + rows]
-        tints = heat(share(np.maximum(band, least).astype(np.float32)))
-        np.copyto(squares[top : top + rows], tints, where=band >= least)
+        if (counted := band >= least).any():
+            tints = heat(share(np.maximum(band, least, dtype=np.float32, casting="unsafe")))
+            squares[top : top + rows] |= tints * counted

@@ -53,8 +53,8 @@ def _flatten(scene: Scene) -> Array:
     """The squares with everything else painted on them."""
     squares, maze = scene.squares, scene.maze
     squares[tuple(scene.path.T)] = PATH
-    if len(scene.walkers) < squares.size // 50 + 2:  # A crowd shows better as its density.
-        squares[tuple(scene.walkers.T)] = WALKER
+    # Each walker fills a square, so only a few of a crowd show, or they would hide its density.
+    squares[tuple(scene.walkers[: squares.size // 40 + 1].T)] = WALKER
     for goal in maze.goals:
         squares[goal] = GOAL
     if maze.start:
@@ -83,5 +83,7 @@ def _codes(theme: Theme, true_colour: bool) -> list[str]:
     cube = np.stack(np.meshgrid(_CUBE, _CUBE, _CUBE, indexing="ij"), axis=-1).reshape(-1, 3)
     known = np.concatenate([cube, _GREYS[:, None].repeat(3, axis=1)])
     away = ((table[:, None] - known) ** 2).sum(axis=2)
-    away[palette.VISITED :, len(cube) :] *= 9  # A tint that turned grey would pass for a wall.
+    # So few dark colours exist that walls and tints would meet: walls keep to grey, tints off it.
+    away[palette.WALL, : len(cube)] *= 9
+    away[palette.VISITED :, len(cube) :] *= 9
     return [f"5;{16 + number}" for number in away.argmin(axis=1).tolist()]

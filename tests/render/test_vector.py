@@ -1,0 +1,123 @@
+import base64
+import io
+import re
+import shutil
+import subprocess
+from itertools import pairwise
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from PIL import Image
+
+import mazekit as mk
+from mazekit.render.palette import THEMES
+
+LIGHT = THEMES["light"]
+needs_poppler = pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs poppler's tools")
+
+
+def strokes(svg, name):
+    """The squares that each stroke of a group runs through."""
+    group = ElementTree.parse(svg).find(f"{{*}}g[@class='{name}']")
+    data = "".join(path.get("d") for path in group.iterfind("{*}path"))
+    found = []
+    for col, row, kind, reach in re.findall(r"M(\d+) (\d+)([hvl])([^M]+)", data):
+        numbers = [round(float(each)) for each in reach.split()]
+        across, down = {"h": [*numbers, 0], "v": [0, *numbers], "l": numbers}[kind]
+        along = np.linspace((0, 0), (down, across), max(abs(down), abs(across)) + 1)
+        found.append([(int(row) + round(y), int(col) + round(x)) for y, x in along.tolist()])
+    return found
+
+
+def has_colour(pixels, colour):
+    return (np.abs(pixels[..., :3] - np.multiply(to_rgb(colour), 255)) < 12).all(axis=-1)
+
+
+def pages(pdf):
+    subprocess.run(["pdftoppm", "-r", "72", "-png", pdf, pdf.with_suffix("")], check=True)
+    return [np.asarray(Image.open(each)) for each in sorted(pdf.parent.glob(f"{pdf.stem}-*"))]
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_svg_strokes_are_the_walls_and_the_path(any_maze, tmp_path, diagonal):
+    result = mk.solve(any_maze, diagonal=diagonal)
+    mk.save(result, tmp_path / "a.svg")
+    walls = {square for stroke in strokes(tmp_path / "a.svg", "walls") for square in stroke}
+    assert walls == set(map(tuple, np.argwhere(any_maze.walls).tolist()))
+    moves = [move for stroke in strokes(tmp_path / "a.svg", "path") for move in pairwise(stroke)]
+    assert sorted(moves) == sorted(pairwise(map(tuple, result.path.tolist())))
+
+
+def test_svg_merges_straight_runs(tmp_path):
+    room = mk.Maze(np.pad(np.zeros((99, 199)), 1, constant_values=1), (1, 1), (1, 199))
+    mk.save(mk.solve(room), tmp_path / "a.svg")
+    assert len(strokes(tmp_path / "a.svg", "walls")) == 4
+    assert len(strokes(tmp_path / "a.svg", "path")) == 1
+
+
+def test_svg_tints_the_visited_squares(noise, tmp_path):
+    result = mk.solve(noise, "dfs")
+    mk.save(result, tmp_path / "a.svg", layers="visited")
+    tinted = {square for stroke in strokes(tmp_path / "a.svg", "ground") for square in stroke[:-1]}
+    assert tinted == set(map(tuple, np.argwhere(result.visited).tolist()))
+
+
+def test_a_title_stays_text_in_svg(maze, tmp_path):
+    mk.save(maze, tmp_path / "a.svg", title='<b>Tom & "Jerry"</b>\x07é')
+    assert ElementTree.parse(tmp_path / "a.svg").find("{*}text").text == '<b>Tom & "Jerry"</b> é'
+
+
+@needs_poppler
+@pytest.mark.parametrize(("paper", "points"), [("A4", (842, 596)), ("letter", (792, 612))])
+def test_a_sheet_has_openings_and_its_solution_apart(tmp_path, paper, points):
+    from scipy import ndimage
+
+    mk.save(mk.generate(8, 8, seed=1), tmp_path / "a.pdf", paper=paper, title=r"$\oops$")
+    puzzle, solution = pages(tmp_path / "a.pdf")
+    assert puzzle.shape[:2] == points
+    assert not has_colour(puzzle, LIGHT.path).any() and has_colour(solution, LIGHT.path).any()
+    # A perfect maze's walls are one piece, which an entrance and an exit cut in two.
+    pieces, _ = ndimage.label(has_colour(puzzle, LIGHT.wall))
+    assert (np.bincount(pieces.ravel())[1:] > 200).sum() == 2
+    assert b"/Subtype /Image" not in (tmp_path / "a.pdf").read_bytes()
+
+
+@needs_poppler
+def test_a_booklet_has_puzzles_then_solutions(tmp_path):
+    mazes = [mk.generate(6, 6, seed=seed) for seed in range(5)]
+    mk.save(iter(mazes), tmp_path / "a.pdf", per_page=2)
+    solved = [has_colour(page, LIGHT.path).any() for page in pages(tmp_path / "a.pdf")]
+    assert solved == [False] * 3 + [True] * 3
+    mk.save(mazes, tmp_path / "b.pdf", per_page=4, solutions=False)
+    assert len(pages(tmp_path / "b.pdf")) == 2
+
+
+@needs_poppler
+def test_a_maze_without_ends_prints_no_solution(maze, tmp_path):
+    mk.save(mk.Maze(maze.walls), tmp_path / "a.pdf")
+    assert len(pages(tmp_path / "a.pdf")) == 1
+
+
+def test_a_plot_puts_each_square_at_its_col_and_row(any_maze):
+    result, figure = mk.solve(any_maze), Figure((8, 6))
+    canvas, ax = FigureCanvasAgg(figure), figure.add_subplot()
+    assert result.plot(ax, title="$") is ax
+    canvas.draw()
+    spots = ax.transData.transform(np.indices(any_maze.shape)[::-1].reshape(2, -1).T).astype(int)
+    centres = np.asarray(canvas.buffer_rgba())[::-1][spots[:, 1], spots[:, 0]]
+    centres = centres.reshape(*any_maze.shape, 4)
+    assert (has_colour(centres, LIGHT.wall) == any_maze.walls).all()
+    assert has_colour(centres, LIGHT.path)[tuple(result.path[1:-1].T)].all()
+    assert has_colour(centres, LIGHT.start)[any_maze.start]
+
+
+def test_notebooks_get_a_picture_of_mazes_and_results(maze):
+    for thing in (maze, mk.solve(maze, "gas", seed=1)):
+        data, _ = thing._repr_mimebundle_(include=None, exclude=None)
+        assert data["text/plain"] == repr(thing)
+        assert mk.load(io.BytesIO(base64.b64decode(data["image/png"]))) == maze
+    assert list(mk.Maze(np.zeros((3000, 3000), bool))._repr_mimebundle_()[0]) == ["text/plain"]
