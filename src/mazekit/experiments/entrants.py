@@ -1,0 +1,154 @@
+"""Who takes part in an experiment, and on what: solvers with their options, and mazes."""
+
+import ast
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mazekit.core.errors import MazeError, brief, one_of
+from mazekit.core.maze import Maze, as_maze
+from mazekit.core.tables import check_options, resolve
+from mazekit.core.wording import printable
+from mazekit.generators import generate
+from mazekit.generators.design import Design
+from mazekit.generators.table import GENERATORS
+from mazekit.solvers.table import SOLVERS
+
+#: "gas", "gas:particles=10,threads=1" or ("gas", {"particles": 10, "threads": 1})
+SolverSpec = str | tuple[str, Mapping[str, Any]]
+
+_EVERY_SOLVERS = ("timeout", "max_steps", "threads")
+
+
+class Entrant(NamedTuple):
+    """A solver with its options. The label names it in tables, in the form that users type."""
+
+    label: str
+    solver: str
+    options: dict[str, Any]
+
+
+class Recipe(NamedTuple):
+    """A maze that is made from a seed where it is needed, on whichever worker that is."""
+
+    rows: int
+    cols: int
+    algorithm: str
+    options: dict[str, Any]
+    across: bool = False  #: add an open column on each side, and put the ends in those
+
+    @property
+    def name(self) -> str:
+        """What tables call its mazes."""
+        return f"{self.algorithm} {self.rows}x{self.cols}" + " across" * self.across
+
+    def make(self, seed: int) -> Maze:
+        """The maze of a seed."""
+        maze = generate(self.rows, self.cols, self.algorithm, seed=seed, **self.options)
+        if not self.across:
+            return maze
+        return Maze(np.pad(maze.walls, ((0, 0), (1, 1))), "top-left", "bottom-right")
+
+
+def recipe(size: Any, algorithm: str, options: dict[str, Any]) -> Recipe:
+    """A checked recipe. It takes the generator's own options out of `options`."""
+    algorithm = one_of("algorithm", algorithm, GENERATORS)
+    own = {name: options.pop(name) for name in GENERATORS[algorithm].options if name in options}
+    rows, cols = size if isinstance(size, tuple | list) and len(size) == 2 else (size, size)
+    design = Design(rows, cols, algorithm, own)
+    return Recipe(design.rows, design.cols, algorithm, own)
+
+
+def named_mazes(given: Any, options: dict[str, Any]) -> list[tuple[str, Maze]]:
+    """A maze, an array, a file, or a list or dict of them. It takes the ends out of `options`."""
+    ends = {role: options.pop(role, None) for role in ("start", "goal")}
+    if isinstance(given, Mapping):
+        pairs = list(given.items())
+    else:
+        several = [given] if _is_one_maze(given) else given
+        pairs = [(each if _is_file(each) else n, each) for n, each in enumerate(several)]
+    if not pairs:
+        raise MazeError("there is no maze to run on")
+    mazes = []
+    for name, each in pairs:
+        maze = resolve("formats:load")(each, **ends) if _is_file(each) else as_maze(each, **ends)
+        try:
+            maze.end_indices()
+        except MazeError as error:
+            raise MazeError(f"{name}: {error}" if len(pairs) > 1 else str(error)) from None
+        mazes.append((printable(str(name)), maze))
+    return mazes
+
+
+def entrants(specs: SolverSpec | Iterable[SolverSpec], shared: dict[str, Any]) -> list[Entrant]:
+    """The solvers, each with those of the shared options that it takes, then its own."""
+    alone = _is_pair(specs) or isinstance(specs, str) or not isinstance(specs, Iterable)
+    found: list[Entrant] = []
+    for spec in [specs] if alone else specs:
+        solver, own = _parse(spec)
+        check_options(solver, own, _options_of(solver))
+        label = ",".join(f"{name}={_shown(value)}" for name, value in own.items())
+        label = f"{solver}:{label}" if own else solver
+        if twins := sum(each.label.partition(" #")[0] == label for each in found):
+            label += f" #{twins + 1}"
+        taken = {name: shared[name] for name in _options_of(solver) if name in shared}
+        found.append(Entrant(label, solver, taken | own))
+    if not found:
+        raise MazeError("there is no solver to run")
+    for name in shared:
+        if not any(name in each.options for each in found):
+            raise MazeError(f"the option {name!r} applies to none of these solvers or mazes")
+    return found
+
+
+def _options_of(solver: str) -> list[str]:
+    return [
+        name for name in dict.fromkeys(SOLVERS[solver].options + _EVERY_SOLVERS) if name != "seed"
+    ]
+
+
+def _parse(spec: Any) -> tuple[str, dict[str, Any]]:
+    if _is_pair(spec):
+        return one_of("solver", spec[0], SOLVERS), dict(spec[1])
+    if not isinstance(spec, str):
+        raise MazeError(f'a solver is a name or like "gas:particles=10", not {brief(spec)}')
+    name, _, rest = spec.partition(":")
+    options = {}
+    for part in filter(str.strip, rest.replace(":", ",").split(",")):
+        option, equals, value = (each.strip() for each in part.partition("="))
+        if not option or option[0].isdigit():
+            raise MazeError(f"in {brief(spec)}, write each option as in gas:particles=1000")
+        options[option.lower().replace("-", "_")] = _value(value) if equals else True
+    return one_of("solver", name, SOLVERS), options
+
+
+def _value(text: str) -> Any:
+    """A number or a truth value if it reads as one."""
+    try:
+        value = ast.literal_eval(text.capitalize())
+    except (ValueError, SyntaxError, MemoryError, RecursionError):
+        return text
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _shown(value: Any) -> str:
+    return printable(str(value)) if np.isscalar(value) or value is None else "..."
+
+
+def _is_pair(spec: Any) -> bool:
+    return isinstance(spec, tuple | list) and len(spec) == 2 and isinstance(spec[1], Mapping)
+
+
+def _is_file(given: Any) -> bool:
+    return isinstance(given, str | os.PathLike)
+
+
+def _is_one_maze(given: Any) -> bool:
+    if isinstance(given, list | tuple):  # Rows of numbers, or mazes?
+        row = given[0] if given else None
+        return isinstance(row, list | tuple | np.ndarray) and all(map(np.isscalar, row))
+    if _is_file(given) or isinstance(given, Maze) or getattr(given, "ndim", None) == 2:
+        return True
+    return not isinstance(given, Iterable) and not hasattr(given, "__getitem__")

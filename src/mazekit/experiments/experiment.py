@@ -1,0 +1,146 @@
+"""What comparisons and sweeps share: gathering runs, and showing and saving them."""
+
+import csv
+import io
+import json
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any, Self
+
+from mazekit.core.errors import MazeError, brief, one_of
+from mazekit.core.executors import run_tasks
+from mazekit.core.files import PathLike, replacing
+from mazekit.core.result import Result
+from mazekit.core.tables import check_options, resolve
+from mazekit.experiments.tables import Table
+from mazekit.experiments.trials import Run, Trial, gpu_runs, is_for_gpu, timed_run
+
+Progress = Callable[[int, int], object]
+
+_PLOTS = ("png", "svg", "pdf")
+
+
+class Experiment:
+    """Runs, in order of trial, and what they show."""
+
+    kinds: tuple[str, ...] = ("csv", "json", *_PLOTS)  #: what `save` writes
+    over: str | None = None  #: what a sweep varies
+
+    def __init__(self, trials: Sequence[Trial], seed: int) -> None:
+        self.seed = seed  #: what every trial's seed comes from
+        self.runs: list[Run] = []
+        self.interrupted = False
+        self._trials = trials
+
+    def run(self, executor: Any, progress: Progress | None) -> Self:
+        """Internal: gather the runs. A KeyboardInterrupt leaves with them as its `partial`."""
+        on_gpu = [trial for trial in self._trials if is_for_gpu(trial)]
+        others = [trial for trial in self._trials if not is_for_gpu(trial)]
+        try:
+            with closing(self._run_all(others, executor)) as runs:
+                for run in chain(gpu_runs(on_gpu), runs):
+                    self.runs.append(run)
+                    if progress:
+                        progress(len(self.runs), len(self._trials))
+        except KeyboardInterrupt as interrupt:
+            self.interrupted = True
+            interrupt.partial = self  # type: ignore[attr-defined]
+            interrupt.add_note(f"Its attribute `partial` has the {len(self.runs):,} finished runs.")
+            raise
+        finally:
+            self.runs.sort(key=lambda run: run.trial)
+        return self
+
+    def _run_all(self, trials: Sequence[Trial], executor: Any) -> Any:
+        """Here, one at a time: runs side by side would slow each other and spoil the timings."""
+        return run_tasks(timed_run, trials, executor, threads=1)
+
+    def rerun(self, run: Run) -> Result:
+        """Do a run again, for its path and picture. One that gave up stops where it did."""
+        for trial in self._trials:
+            key = trial.entrant.label, trial.number, trial.name, trial.value
+            if key == (run.solver, run.trial, run.maze, run.value):
+                limit = {"max_steps": run.steps} if run.status == "gave-up" else {}
+                return trial.solve(trial.maze(), timeout=None, **limit)
+        raise MazeError(f"{brief(run)} is not one of these runs")
+
+    def tables(self) -> list[Table]:
+        """Internal: what is printed."""
+        raise NotImplementedError
+
+    def findings(self) -> Iterator[str]:
+        """Internal: the sentences below the tables."""
+        if censored := sum(run.status == "gave-up" for run in self.runs):
+            yield f"{censored:,} of the runs gave up and are censored: > marks a lower bound."
+        if self.interrupted:
+            yield f"Interrupted after {len(self.runs):,} of {len(self._trials):,} runs."
+
+    def figures(self) -> dict[str, Any]:
+        """Internal: the attributes that sum the runs up."""
+        raise NotImplementedError
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything as plain values, as `--json` prints it."""
+        about = {"seed": self.seed, "interrupted": self.interrupted} | self.figures()
+        rows = [dict(zip(self._columns(), run, strict=False)) for run in self.runs]
+        return {name: _plain(value) for name, value in about.items()} | {"runs": rows}
+
+    def _columns(self) -> list[str]:
+        return [*Run._fields[:-1], *filter(None, [self.over])]
+
+    def plot(self, ax: Any = None, measure: str | None = None, theme: str = "light") -> Any:
+        """Draw one of the saved plot's panels on a Matplotlib axis, and return the axis."""
+        return resolve("experiments.figures:draw_panel")(self, ax, measure, theme)
+
+    @classmethod
+    def kind_of(cls, target: PathLike | IO[bytes], format: str | None = None) -> str:
+        """The kind of file that `save` would write. Raises `MazeError` if there is none."""
+        if format is None and hasattr(target, "write"):
+            raise MazeError('saving to a file object needs a format, such as format="csv"')
+        return one_of("kind of file", (format or Path(target).suffix).lstrip("."), cls.kinds)  # type: ignore[arg-type]
+
+    def save(self, target: PathLike | IO[bytes], format: str | None = None, **options: Any) -> None:
+        """Write the runs as csv or json, or a plot as png, svg or pdf (with `theme`, `title`)."""
+        kind = self.kind_of(target, format)
+        check_options(kind, options, ("theme", "title") if kind in _PLOTS else ())
+        if kind in _PLOTS:
+            content = resolve("experiments.figures:encode")(self, kind, **options)
+        else:
+            content = (self._csv() if kind == "csv" else json.dumps(self.to_dict()) + "\n").encode()
+        if hasattr(target, "write"):
+            target.write(content)
+        else:
+            with replacing(target) as draft:
+                draft.write_bytes(content)
+
+    def _csv(self) -> str:
+        columns, text = self._columns(), io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(columns)
+        for run in self.runs:
+            # A spreadsheet would run a file's name that begins like a formula.
+            name = "'" * run.maze.lstrip().startswith(tuple("=+-@")) + run.maze
+            writer.writerow(run._replace(maze=name)[: len(columns)])
+        return text.getvalue()
+
+    def __str__(self) -> str:
+        tables = [table.text() for table in self.tables()] if self.runs else []
+        return "\n\n".join(filter(None, [*tables, "\n".join(self.findings())]))
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        return str(resolve("experiments.figures:notebook_html")(self))
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return None if value == math.inf else value

@@ -1,0 +1,78 @@
+"""An experiment's panels on one axis, in a file or in a notebook."""
+
+from base64 import b64encode
+from html import escape
+from io import BytesIO
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from mazekit.core.errors import MazeError, one_of
+from mazekit.core.wording import printable
+from mazekit.experiments.experiment import Experiment
+from mazekit.experiments.panels import PANELS
+from mazekit.render.palette import THEMES, Theme
+
+_PANEL_INCHES = 5.2, 4.0
+_DPI = 130
+_UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+def draw_panel(experiment: Experiment, ax: Any, measure: str | None, theme: str) -> Any:
+    """Draw one panel, by default the first, on an axis, by default a new one."""
+    panels, inks = PANELS[experiment.over], _inks(theme)
+    panel = panels[one_of("measure", measure or next(iter(panels)), panels)]
+    if not experiment.runs:
+        raise MazeError("there is nothing to plot: no run finished")
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.subplots(figsize=_PANEL_INCHES, layout="constrained", facecolor=inks.floor)[1]
+    panel(experiment, ax, inks)
+    _dress(ax, inks)
+    return ax
+
+
+def encode(experiment: Any, kind: str, theme: str = "light", title: str | None = None) -> bytes:
+    """All the panels as a PNG, SVG or PDF file."""
+    measures, inks = list(PANELS[experiment.over]), _inks(theme)
+    columns = min(len(measures), 2)
+    rows = -(-len(measures) // columns)
+    width, height = _PANEL_INCHES
+    size = max(width * columns, 7), height * rows + 0.3
+    figure = Figure(size, layout="constrained", facecolor=inks.floor)
+    for place, measure in enumerate(measures, 1):
+        draw_panel(experiment, figure.add_subplot(rows, columns, place), measure, theme)
+    text = printable(str(experiment.title if title is None else title))
+    figure.suptitle(text, color=inks.text, fontsize=11, parse_math=False)
+    file = BytesIO()
+    figure.savefig(file, format=kind, dpi=_DPI, metadata=_UNDATED.get(kind))
+    return file.getvalue()
+
+
+def notebook_html(experiment: Experiment) -> str:
+    """The tables, the findings and the plot."""
+    findings = "".join(f"<p>{escape(line)}</p>" for line in experiment.findings())
+    if not experiment.runs:
+        return findings
+    picture = b64encode(encode(experiment, "png")).decode()
+    image = (
+        f'<img alt="plot" style="width:52em;max-width:100%" src="data:image/png;base64,{picture}">'
+    )
+    return "".join(table.html() for table in experiment.tables()) + findings + image
+
+
+def _inks(theme: str) -> Theme:
+    return THEMES[one_of("theme", theme, THEMES)]
+
+
+def _dress(ax: Any, inks: Theme) -> None:
+    ax.set(facecolor=inks.floor, axisbelow=True)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[:].set_color(inks.soft_wall)
+    ax.grid(color=inks.soft_wall, alpha=0.35, linewidth=0.6)
+    ax.tick_params(which="both", color=inks.soft_wall, labelcolor=inks.text, labelsize=9)
+    for text in (ax.xaxis.label, ax.yaxis.label, ax.title):
+        text.set(color=inks.text, fontsize=10)
+    if ax.get_legend_handles_labels()[0]:
+        ax.legend(fontsize=8.5, labelcolor=inks.text, facecolor=inks.floor, edgecolor="none")

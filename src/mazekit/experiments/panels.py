@@ -1,0 +1,235 @@
+"""The plots of experiments. Each panel is a function of the experiment, an axis and a theme."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from matplotlib import ticker
+
+from mazekit.core.maze import Maze
+from mazekit.core.wording import duration
+from mazekit.experiments import tables
+from mazekit.experiments.comparison import Comparison
+from mazekit.experiments.curves import ACROSS, DensitySweep, ParticleSweep, SizeSweep, ThreadSweep
+from mazekit.experiments.entrants import Entrant
+from mazekit.experiments.estimates import Estimate, Spread
+from mazekit.experiments.prediction import PREDICTABLE, predict
+from mazekit.experiments.trials import Run
+from mazekit.gas.prediction import CannotVouch, Prediction
+from mazekit.render.palette import SERIES, Theme
+
+PERCOLATION = 0.407254  #: one minus the square lattice's site percolation threshold
+_NAMES = {"steps": "steps", "seconds": "time", "over_shortest": "length over the shortest"}
+_MOST_DOTS = 300
+
+
+def _finishing(comparison: Comparison, ax: Any, inks: Theme) -> None:
+    """Each solver's distribution of steps, and the exact one where that is known."""
+    for (name, runs), colour in _coloured(comparison.by_solver.items()):
+        steps, shares = _finished_by(runs)
+        ax.step(steps, shares, where="post", color=colour, linewidth=2.4, label=name)
+        if comparison.summary[name].censored:
+            ax.plot(steps[-1], shares[-1], ">", color=colour, clip_on=False)
+    for entrant in comparison.entrants.values():
+        if comparison.maze is not None and entrant.solver in PREDICTABLE:
+            with suppress(CannotVouch):
+                _exact(comparison.maze, entrant, ax, inks)
+    ax.set(xlabel="steps", ylabel="runs finished", ylim=(-0.02, 1.02))
+    ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))
+    _logarithmic(ax.xaxis, "steps")
+
+
+def _finished_by(runs: Sequence[Run]) -> tuple[Any, Any]:
+    """Kaplan and Meier's curve, which counts a censored run for as long as it lasted."""
+    from scipy import stats
+
+    steps = np.maximum([run.steps for run in runs], 1)
+    sample = stats.CensoredData.right_censored(steps, [run.status == "gave-up" for run in runs])
+    curve = stats.ecdf(sample).cdf
+    return np.r_[curve.quantiles[0], curve.quantiles], np.r_[0, curve.probabilities]
+
+
+def _exact(maze: Maze, entrant: Entrant, ax: Any, inks: Theme) -> None:
+    found = predict(maze, entrant.options.get("particles"), solver=entrant.solver)
+    if not 0 < found.mean < np.inf:
+        return
+    if isinstance(found, Prediction):
+        first, last = found.quantile([0.002, 0.998])
+        ticks = np.unique(np.geomspace(max(first - 1, 1), last, 200).round())
+        label, dashes, curve = "exact", "--", (ticks, found.cdf(ticks))
+    else:
+        label, dashes, curve = "the mouse's exact mean", ":", (np.full(2, found.mean), [0, 1])
+    hidden = "_" * (label in ax.get_legend_handles_labels()[1])
+    ax.plot(*curve, dashes, color=inks.wall, linewidth=1.1, label=hidden + label)
+
+
+def _strips(comparison: Comparison, ax: Any, inks: Theme, measure: str) -> None:
+    """A row for each solver: its runs as dots, the middle half, and the median's interval."""
+    for row, ((name, runs), colour) in enumerate(_coloured(comparison.by_solver.items())):
+        runs = runs[:_MOST_DOTS]
+        values = np.array([getattr(run, measure) for run in runs], float)
+        heights = row + ((np.arange(len(runs)) * 0.618 + 0.5) % 1 - 0.5) / 2
+        censored = np.array([run.status == "gave-up" for run in runs])
+        for chosen, marker in ((~censored, "o"), (censored, ">")):
+            ax.scatter(values[chosen], heights[chosen], 14, colour, marker, alpha=0.5, linewidths=0)
+        median = getattr(comparison.summary[name], measure).median
+        ax.plot(_numbers([median])[0, 1:], [row, row], color=inks.wall, linewidth=1.2)
+        ax.plot(_numbers([median])[0, 0], row, "|", color=inks.wall, markersize=14, mew=2)
+    ax.set_yticks(range(len(comparison.summary)), list(comparison.summary), parse_math=False)
+    ax.set(xlabel=f"{_NAMES[measure]}: runs, median and its 95% interval")
+    ax.set_ylim(len(comparison.summary) - 0.5, -0.5)
+    _logarithmic(ax.xaxis, measure)
+
+
+def _solved(comparison: Comparison, ax: Any, inks: Theme) -> None:
+    names = list(comparison.summary)
+    shares = _numbers(summary.solved_share for summary in comparison.summary.values())
+    colours = [colour for _, colour in _coloured(names)]
+    errors = np.abs(shares[:, 1:] - shares[:, :1]).T
+    ax.barh(range(len(names)), shares[:, 0], 0.5, color=colours, xerr=errors, ecolor=inks.wall)
+    ax.set_yticks(range(len(names)), names, parse_math=False)
+    ax.set(
+        xlabel="solved share and its 95% interval", xlim=(0, 1.02), ylim=(len(names) - 0.5, -0.5)
+    )
+    ax.xaxis.set_major_formatter(ticker.PercentFormatter(1))
+
+
+def _growth(sweep: SizeSweep, ax: Any, inks: Theme, measure: str) -> None:
+    for (name, curve), colour in _coloured(sweep.summary.items()):
+        spreads = {size: getattr(summary, measure) for size, summary in curve.items()}
+        fit = sweep.exponents[name][measure]
+        label = f"{name}: k = {tables.with_interval(fit, '{:.2f}'.format)}"
+        _medians(ax, spreads, colour, label)
+        if fit.value is not None:
+            known = [(n, each.median.value) for n, each in spreads.items() if each.median.value]
+            sizes, medians = np.array(known).T
+            scale = np.exp(np.mean(np.log(medians / sizes**fit.value)))
+            ax.plot(sizes, scale * sizes**fit.value, color=colour, linewidth=1.2)
+    ax.set(xlabel="size n", ylabel=f"median {_NAMES[measure]}, fitted by $n^k$")
+    _logarithmic(ax.yaxis, measure)
+    _swept(ax, sweep)
+
+
+def _gas_medians(sweep: ParticleSweep | ThreadSweep, ax: Any, inks: Theme, measure: str) -> None:
+    for curve in sweep.summary.values():
+        spreads = {value: getattr(summary, measure) for value, summary in curve.items()}
+        _medians(ax, spreads, SERIES[0], "measured")
+    if isinstance(sweep, ParticleSweep) and measure == "steps" and sweep.exact:
+        _reference(ax, inks, list(sweep.exact), list(sweep.exact.values()), "exact")
+    ax.set(xlabel=sweep.over, ylabel=f"median {'exit tick' if measure == 'steps' else 'time'}")
+    _logarithmic(ax.yaxis, measure)
+    _swept(ax, sweep)
+
+
+def _speedup(sweep: ParticleSweep | ThreadSweep, ax: Any, inks: Theme) -> None:
+    values = np.array(list(sweep.speedup))
+    _points(ax, sweep.speedup, SERIES[0], "measured")
+    if isinstance(sweep, ThreadSweep):
+        _reference(ax, inks, values, values / values[0], "ideal")
+    elif values[0] in sweep.exact:
+        exact = sweep.exact[values[0]] / np.array(list(sweep.exact.values()))
+        _reference(ax, inks, list(sweep.exact), exact, "exact")
+    unit = "time" if isinstance(sweep, ThreadSweep) else "ticks"
+    ax.set(xlabel=sweep.over, ylabel=f"speed-up in {unit}")
+    _logarithmic(ax.yaxis, "over_shortest")
+    _swept(ax, sweep)
+
+
+def _efficiency(sweep: ParticleSweep | ThreadSweep, ax: Any, inks: Theme) -> None:
+    _points(ax, sweep.efficiency, SERIES[0], None)
+    ax.set(xlabel=sweep.over, ylabel="efficiency", ylim=(0, None))
+    ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))
+    _swept(ax, sweep)
+
+
+def _solvable(sweep: DensitySweep, ax: Any, inks: Theme) -> None:
+    for name, colour in _coloured(sweep.curves):
+        shares, label = sweep.shares(name), name
+        if name == ACROSS and sweep.threshold.value is not None:
+            label += f": half at {sweep.threshold.value:.3f}"
+        share, low, high = _numbers(shares.values()).T
+        ax.plot(list(shares), share, "o-", color=colour, markersize=4, label=label)
+        ax.fill_between(list(shares), low, high, color=colour, alpha=0.2, linewidth=0)
+    _reference(ax, inks, [PERCOLATION] * 2, [0, 1], f"an endless grid: {PERCOLATION:.3f}")
+    ax.set(xlabel="wall density", ylabel="solvable share", ylim=(-0.02, 1.02))
+    ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))
+
+
+def _medians(ax: Any, spreads: dict[float, Spread], colour: str, label: str) -> None:
+    """Medians with their intervals. One that is only a lower bound is an arrowhead."""
+    _points(ax, {value: spread.median for value, spread in spreads.items()}, colour, label)
+    for value, spread in spreads.items():
+        if spread.median.value is None:
+            ax.plot(value, spread.at_least, "^", color=colour, fillstyle="none")
+
+
+def _points(ax: Any, estimates: dict[float, Estimate], colour: str, label: str | None) -> None:
+    value, low, high = _numbers(estimates.values()).T
+    ax.vlines(list(estimates), low, high, color=colour, linewidth=1.2)
+    ax.plot(list(estimates), value, "o", color=colour, markersize=5, label=label)
+
+
+def _reference(ax: Any, inks: Theme, across: Any, up: Any, label: str) -> None:
+    ax.plot(across, up, "--", color=inks.wall, linewidth=1.1, label=label)
+
+
+def _swept(ax: Any, sweep: Any) -> None:
+    """A logarithmic x axis, with a tick at each of the sweep's values if they are few."""
+    _logarithmic(ax.xaxis, "steps")
+    if len(values := sorted({run.value for run in sweep.runs})) <= 8:
+        ax.set_xticks(values, [f"{value:,}" for value in values])
+        ax.xaxis.set_minor_locator(ticker.NullLocator())
+
+
+def _logarithmic(axis: Any, measure: str) -> None:
+    """A logarithmic scale with plain labels, also where it spans less than a decade."""
+    ax, name = axis.axes, axis.axis_name
+    if not axis.get_data_interval()[1] > 0:
+        return
+    ax.set(**{f"{name}scale": "log"})
+    low, high = axis.get_view_interval()
+    if high < 3 * low:
+        axis.set_major_locator(ticker.MaxNLocator(5))
+    elif high < 100 * low:
+        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
+    show = {"steps": ticker.EngFormatter(sep=""), "seconds": _time_label}.get(measure, tables.times)
+    axis.set_major_formatter(lambda value, _: show(value))
+    axis.set_minor_formatter(ticker.NullFormatter())
+
+
+def _time_label(seconds: float) -> str:
+    return duration(seconds * (1 + 1e-9)) if seconds < 60 else f"{seconds:,.0f} s"
+
+
+def _numbers(estimates: Iterable[Estimate]) -> Any:
+    """Estimates as rows of value, low and high, with NaN for None."""
+    return np.array(list(estimates), float)
+
+
+def _coloured(things: Iterable[Any]) -> Iterator[tuple[Any, str]]:
+    return zip(things, cycle(SERIES))
+
+
+Panel = Callable[[Any, Any, Theme], None]
+
+#: For each kind of experiment, its panels by name.
+PANELS: dict[str | None, dict[str, Panel]] = {
+    None: {
+        "steps": _finishing,
+        "seconds": partial(_strips, measure="seconds"),
+        "length": partial(_strips, measure="over_shortest"),
+        "solved": _solved,
+    },
+    "size": {measure: partial(_growth, measure=measure) for measure in ("steps", "seconds")},
+    "particles": {
+        "steps": partial(_gas_medians, measure="steps"),
+        "speedup": _speedup,
+        "seconds": partial(_gas_medians, measure="seconds"),
+        "efficiency": _efficiency,
+    },
+    "threads": {"speedup": _speedup, "efficiency": _efficiency},
+    "density": {"solvable": _solvable},
+}

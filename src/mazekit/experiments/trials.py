@@ -1,0 +1,127 @@
+"""One timed run of one solver on one maze: the task that an executor is given."""
+
+import statistics
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from mazekit.core.executors import checkpoint
+from mazekit.core.kernel import warm_up
+from mazekit.core.maze import Maze
+from mazekit.core.result import Result
+from mazekit.core.rng import child_seed
+from mazekit.core.search import Status
+from mazekit.core.tables import resolve
+from mazekit.experiments.entrants import Entrant, Recipe
+from mazekit.solvers import solve
+from mazekit.solvers.table import SOLVERS
+
+DEFAULT_TIMEOUT = 10.0
+MAX_TRIALS = 1_000_000
+_TIMED_SECONDS = 0.001  # A shorter run is repeated until it has taken this long.
+_WARMING_SECONDS = 0.02
+
+_warmed: set[str] = set()  # the entrants that this process has run before
+
+
+class Run(NamedTuple):
+    """One row of an experiment. If it gave up, its steps and seconds are only lower bounds."""
+
+    solver: str
+    trial: int
+    seed: int
+    status: Status
+    length: float | None
+    steps: int
+    seconds: float
+    shortest: float | None  #: the least possible length, if this run found a path
+    maze: str
+    maze_seed: int | None  #: what generated the maze
+    value: float | None  #: in a sweep, the size, particles, threads or density
+
+    @property
+    def over_shortest(self) -> float | None:
+        """The length over the least possible one, if this run found a path."""
+        return None if self.length is None else self.length / self.shortest if self.shortest else 1
+
+
+class Trial(NamedTuple):
+    """All that decides a run."""
+
+    entrant: Entrant
+    number: int
+    seed: int
+    name: str
+    source: Maze | Recipe
+    value: float | None = None
+
+    @property
+    def maze_seed(self) -> int | None:
+        """Not the trial's own seed, or the maze and the walker would share random numbers."""
+        return child_seed(self.seed, 0) if isinstance(self.source, Recipe) else self.source.seed
+
+    def maze(self) -> Maze:
+        """The maze, made now if need be."""
+        source = self.source
+        return source.make(child_seed(self.seed, 0)) if isinstance(source, Recipe) else source
+
+    def solve(self, maze: Maze, **changes: Any) -> Result:
+        """Run the solver once."""
+        options = self.entrant.options | changes
+        return solve(maze, self.entrant.solver, seed=self.seed, progress=checkpoint, **options)
+
+
+def timed_run(trial: Trial) -> Run:
+    """The run, compiled and warmed. A quick one is repeated, and its median time kept."""
+    warm_up()
+    maze = trial.maze()
+    if trial.entrant.label not in _warmed:
+        trial.solve(maze, timeout=_WARMING_SECONDS)
+        _warmed.add(trial.entrant.label)
+    result = trial.solve(maze)
+    times = [spent := result.seconds]
+    while spent < _TIMED_SECONDS and result.status != "gave-up":
+        times.append(trial.solve(maze).seconds)
+        spent += times[-1]
+    # The first of several also paid for cold caches.
+    return _row(trial, result, statistics.median(times[1:] or times))
+
+
+def plain_run(trial: Trial) -> Run:
+    """The run, done once, for where only its outcome matters."""
+    result = trial.solve(trial.maze())
+    return _row(trial, result, result.seconds)
+
+
+def is_for_gpu(trial: Trial) -> bool:
+    """Whether the trial can share a GPU with others of its solver and maze."""
+    return trial.entrant.options.get("device") == "cuda" and isinstance(trial.source, Maze)
+
+
+def gpu_runs(trials: Sequence[Trial]) -> Iterator[Run]:
+    """The runs of gas trials, those of each entrant and maze raced together."""
+    batches: dict[Any, list[Trial]] = {}
+    for trial in trials:
+        batches.setdefault((trial.entrant.label, trial.value, id(trial.source)), []).append(trial)
+    for batch in batches.values():
+        options = {
+            name: given for name, given in batch[0].entrant.options.items() if name != "threads"
+        }
+        seeds = [trial.seed for trial in batch]
+        results = resolve("gas.batch:solve_many")(batch[0].source, seeds, **options)
+        for trial, result in zip(batch, results, strict=True):
+            yield _row(trial, result, result.seconds)
+
+
+def _row(trial: Trial, result: Result, seconds: float) -> Run:
+    outcome = result.status, result.length, result.steps, seconds, _shortest(result)
+    where = trial.name, trial.maze_seed, trial.value
+    return Run(trial.entrant.label, trial.number, trial.seed, *outcome, *where)
+
+
+def _shortest(result: Result) -> float | None:
+    """The least length, by the same moves and costs."""
+    if not result.solved or SOLVERS[result.solver].optimal:
+        return result.length
+    taken = SOLVERS["shortest"].options
+    terrain = {name: given for name, given in result.options.items() if name in taken}
+    return solve(result.maze, progress=checkpoint, **terrain).length
