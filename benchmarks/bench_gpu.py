@@ -7,7 +7,7 @@ from benchmarks.harness import Case
 from mazekit.gas.batch import solve_many
 from mazekit.gas.cuda import open_device
 
-MOST_STEPS = 2 * 10**11  # Races that would take longer are stopped here by max_steps.
+MOST_STEPS = 10**11 * 4  # Races that would take longer are stopped here by max_steps.
 
 
 def same(ours, theirs):
@@ -23,14 +23,16 @@ def cases(scratch):
         print(f"| not run: {error} | | | | | |")
         return
     mazes = {side: mk.generate(side, side, seed=side + 7) for side in (20, 50, 1000)}
+    mazes[0] = mk.generate(1000, 1000, "noise", seed=7, density=0.1, solvable=True)
     sizes = [(50, 10**power) for power in (2, 3, 4, 5, 6, 8)]
-    sizes += [(20, 10**4), (20, 10**6), (1000, 10**3), (1000, 10**6), (1000, 10**8)]
+    sizes += [(20, 10**4), (20, 10**6), (1000, 10**3), (1000, 10**6), (1000, 10**8), (0, 10**6)]
     for side, particles in sizes:
-        limit = min(MOST_STEPS // particles, 5 * 10**7)
+        limit = min(MOST_STEPS // particles, 2 * 10**7)
         race = partial(mk.solve, mazes[side], "gas", particles=particles, seed=11, max_steps=limit)
         ours = partial(race, device="cuda")
         result = ours()
-        job = f"{side}×{side} cells, {particles:,} particles, {result.steps:,} ticks"
+        name = f"{side}×{side} cells" if side else "noise, 1000×1000 squares"
+        job = f"{name}, {particles:,} particles, {result.steps:,} ticks"
         job += "" if result.solved else " (stopped)"
         yield Case(job, ours, {"CPU": race}, same, work=(particles * result.steps / 1e9, "G steps"))
     seeds = range(1000)

@@ -33,10 +33,8 @@ def command(
     goal: options.Goal = None,
     wall: options.Wall = None,
     format: options.Format = None,
-    particles: Annotated[
-        int | None, Option(metavar="N", help="The gas's particles. Default: 1000.")
-    ] = None,
-    device: Annotated[str | None, Option(metavar="NAME", help="The gas on cpu or cuda.")] = None,
+    particles: options.Particles = None,
+    device: options.Device = None,
     threads: options.Threads = None,
     seed: options.Seed = None,
     diagonal: Annotated[bool, Option("--diagonal", help="Allow diagonal moves, at √2.")] = False,
@@ -46,7 +44,7 @@ def command(
     hand: Annotated[
         str | None, Option(metavar="SIDE", help="The hand on the wall: left or right.")
     ] = None,
-    max_steps: Annotated[int | None, Option(metavar="N", help="Give up after N steps.")] = None,
+    max_steps: options.MaxSteps = None,
     timeout: Annotated[float | None, Option(metavar="S", help="Give up after S seconds.")] = None,
     path: Annotated[bool, Option("--path", help="List the path as (row, col).")] = False,
     breadcrumbs: Annotated[

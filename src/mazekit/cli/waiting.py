@@ -1,10 +1,11 @@
 """Progress while a solver runs, with the time that a race of particles can be expected to take."""
 
+import math
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from functools import partial
 
 import mazekit
 from mazekit.cli.console import duration, progress_bar
@@ -24,37 +25,41 @@ def watching(
     if not sys.stderr.isatty():
         yield None
         return
-    forecast = None
-    if solver in ("gas", "random-walk"):
-        default = resolve("gas.race:DEFAULT_PARTICLES") if solver == "gas" else 1
-        forecast = Forecast(maze, particles or default)
-    with progress_bar(solver, "steps") as report:
-        yield lambda steps: report(steps, max_steps, forecast.remark(steps) if forecast else "")
+    forecast = Forecast(maze, solver, particles, max_steps)
+    try:
+        with progress_bar(solver, "steps") as report:
+            yield lambda steps: report(steps, max_steps, forecast.remark(steps))
+    finally:
+        forecast.over.set()
 
 
 class Forecast:
-    """Predicts a race in the background once it has proved to be a long one."""
+    """Predicts a race in the background, once it has proved to be a long one."""
 
-    def __init__(self, maze: Maze, particles: int) -> None:
+    def __init__(self, maze: Maze, solver: str, particles: int | None, limit: int | None) -> None:
+        self.over = threading.Event()
         self._began = clock()
-        self._due = self._began + _LONG_RUN
-        self._thread = threading.Thread(target=self._predict, args=(maze, particles), daemon=True)
-        self._prediction: Any = None
-        self._remark = ""
+        self._limit = math.inf if limit is None else limit
+        self._steps, self._seconds, self._remark = 0, 0.0, ""
+        self._job = None
+        if solver in ("gas", "random-walk"):
+            default = resolve("gas.race:DEFAULT_PARTICLES") if solver == "gas" else 1
+            self._job = partial(self._follow, maze, particles or default)
 
     def remark(self, steps: int) -> str:
         """What to show beside the count of steps."""
-        now = clock()
-        if now >= self._due:
-            self._due = now + 1
-            if self._thread.ident is None:
-                self._thread.start()
-            if self._prediction and steps:
-                with suppress(MazeError):  # It cannot vouch for a figure, so none is shown.
-                    left = self._prediction.remaining(steps) * (now - self._began) / steps
-                    self._remark = f"(about {duration(left)} to go)"
+        self._steps, self._seconds = steps, clock() - self._began
+        if self._job and steps and self._seconds > _LONG_RUN:
+            threading.Thread(target=self._job, daemon=True).start()
+            self._job = None
         return self._remark
 
-    def _predict(self, maze: Maze, particles: int) -> None:
-        with suppress(MazeError, MemoryError):
-            self._prediction = mazekit.predict(maze, particles=particles)
+    def _follow(self, maze: Maze, particles: int) -> None:
+        with suppress(MazeError, MemoryError):  # Where it cannot vouch, no figure is shown.
+            prediction = mazekit.predict(maze, particles=particles)
+            while not self.over.is_set():
+                steps, seconds = self._steps, self._seconds
+                left = min(prediction.remaining(steps), self._limit - steps)
+                self._remark = f"(about {duration(left * seconds / steps)} to go)"
+                self.over.wait(1)
+        self._remark = ""

@@ -18,6 +18,7 @@ from mazekit.core.tables import resolve
 # Kernels allocate nothing, so Numba's reference counting (_nrt) would be pure cost.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _inlined = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+lock = threading.Lock()
 _helpers: dict[str, Any] = {}
 
 

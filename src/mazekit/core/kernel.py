@@ -143,9 +143,10 @@ class Kernel(Generic[P, R]):
                 return self._interpret(args)
         if self._compiled is None:
             with uncounted():
-                from mazekit.core.compiler import compile_kernel
+                from mazekit.core.compiler import compile_kernel, lock
 
-                self._compiled = compile_kernel(self, args)
+                with lock:  # Else a second thread compiles it again while the first one is timed.
+                    self._compiled = self._compiled or compile_kernel(self, args)
         return self._compiled(*args)
 
     def _interpret(self, args: tuple[Any, ...]) -> R:
