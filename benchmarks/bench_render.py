@@ -53,6 +53,19 @@ def with_matplotlib(result):
     return figure
 
 
+def vectors_with_matplotlib(result):
+    """A line for each wall of a lattice, since an image would not be a vector drawing."""
+    figure = Figure((8, 8))
+    ax = figure.add_subplot()
+    rows, cols = np.nonzero(result.maze.walls[::2, 1::2])
+    ax.hlines(2 * rows, 2 * cols, 2 * cols + 2)
+    rows, cols = np.nonzero(result.maze.walls[1::2, ::2])
+    ax.vlines(2 * cols, 2 * rows, 2 * rows + 2)
+    ax.plot(result.path[:, 1], result.path[:, 0])
+    ax.set_axis_off()
+    return figure
+
+
 def stills(scratch, name, result):
     maze, work = result.maze, (result.maze.walls.size, "squares")
     png = saver(result, scratch / "ours.png")
@@ -81,7 +94,7 @@ def sheets(scratch):
         def matplotlib(mazes=mazes):
             with PdfPages(scratch / "peer.pdf") as book:
                 for result in [mk.solve(maze) for maze in mazes] * 2:
-                    book.savefig(with_matplotlib(result))
+                    book.savefig(vectors_with_matplotlib(result))
 
         ours = saver(mazes, scratch / "ours.pdf")
         job = f"PDF, {count} of {side}x{side} cells, with solutions"

@@ -130,9 +130,8 @@ def watch(result: Result, **picture: Any) -> None:
             began = time.monotonic()
             for number, scene in enumerate(scenes(result, round(look.duration * fps)), 1):
                 caption = scene.caption[: shutil.get_terminal_size().columns - 1]
-                print(
-                    "\x1b[H" + "\n".join([*painter.draw(scene), caption]), end="\x1b[K", flush=True
-                )
+                frame = "\n".join([*painter.draw(scene), caption])
+                print(f"\x1b[H{frame}\x1b[K", end="", flush=True)
                 time.sleep(max(began + number / fps - time.monotonic(), 0))
         finally:
             print(end=_LEAVE, flush=True)

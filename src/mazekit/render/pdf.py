@@ -48,7 +48,7 @@ def write(things: list[Maze | Result], target: Path, look: Look) -> None:
     metadata = {"Title": look.title or "Mazes", "Creator": "mazekit", "CreationDate": None}
     with (
         _ONE_AT_A_TIME,
-        style.context(["default", {"path.simplify": False}]),
+        style.context(["default", {"path.simplify": False, "pdf.compression": 3}]),
         warnings.catch_warnings(),
         PdfPages(target, metadata=metadata) as book,
     ):

@@ -80,7 +80,8 @@ class Canvas:
         return pixels
 
     def _draw_path(self, pixels: Array, path: Array, shape: Shape) -> None:
-        width = self.sizes.path * self.scale
+        corridor = 2 * self.scale - self.wall
+        width = max(self.sizes.path * self.scale, min(corridor, self.letter / 8))
         # A line is crisp when its width is odd or even as the walls' is.
         width = max(2 * round((width - self.wall) / 2) + self.wall, 2 - self.wall % 2)
         if self.film:

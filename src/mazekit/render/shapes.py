@@ -31,7 +31,7 @@ def dots(walkers: Array, sizes: Sizes) -> tuple[Array, float]:
     shown = walkers[:MAX_DOTS]
     # The fractions of these multiples cover a square evenly, with no random state.
     spots = np.arange(len(shown))[:, None] * np.array([0.7548776662, 0.5698402910]) % 1
-    return shown + (2 * spots - 1) * sizes.room, sizes.end * (0.45 if len(shown) < 50 else 0.25)
+    return shown + (2 * spots - 1) * sizes.room, sizes.end * (0.35 if len(shown) < 50 else 0.25)
 
 
 def check_vector_size(squares: int) -> None:
