@@ -26,6 +26,14 @@ if TYPE_CHECKING:
     from mazekit.formats import dumps as dumps
     from mazekit.formats import load as load
     from mazekit.formats import loads as loads
+    from mazekit.formats.interop import from_connection_list as from_connection_list
+    from mazekit.formats.interop import from_mazelib as from_mazelib
+    from mazekit.formats.interop import from_networkx as from_networkx
+    from mazekit.formats.interop import from_scipy as from_scipy
+    from mazekit.formats.interop import to_connection_list as to_connection_list
+    from mazekit.formats.interop import to_mazelib as to_mazelib
+    from mazekit.formats.interop import to_networkx as to_networkx
+    from mazekit.formats.interop import to_scipy as to_scipy
     from mazekit.generators import generate as generate
     from mazekit.render.motion import carving as carving
     from mazekit.render.saving import save as save
@@ -45,6 +53,10 @@ _HOMES = {
     "dataset": "datasets",
     "distances": "core.flood",
     "dumps": "formats",
+    "from_connection_list": "formats.interop",
+    "from_mazelib": "formats.interop",
+    "from_networkx": "formats.interop",
+    "from_scipy": "formats.interop",
     "generate": "generators",
     "load": "formats",
     "loads": "formats",
@@ -54,6 +66,10 @@ _HOMES = {
     "scaling": "experiments.sweep",
     "scenario": "experiments.scenario",
     "solve": "solvers",
+    "to_connection_list": "formats.interop",
+    "to_mazelib": "formats.interop",
+    "to_networkx": "formats.interop",
+    "to_scipy": "formats.interop",
 }
 
 __all__ = ["Maze", "MazeError", "Result", "warm_up"]

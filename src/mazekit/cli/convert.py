@@ -1,0 +1,61 @@
+"""`mazekit convert`: read a maze in any format and write it in another."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from mazekit.cli.console import notice
+from mazekit.cli.options import File, Format, Goal, Output, Start, Wall, read_maze
+from mazekit.cli.show import Picture, check_output, deliver, picture_options
+from mazekit.core.errors import MazeError, one_of
+from mazekit.core.tables import check_options
+from mazekit.formats import encode
+from mazekit.formats.table import FORMATS
+
+_WRITTEN = [name for name, row in FORMATS.items() if row.writer]
+_KINDS = f"{', '.join(_WRITTEN)}, png, svg or pdf"
+
+Target = Annotated[
+    Path | None, Argument(metavar="[OUTPUT]", help="The file to write. Default: standard output.")
+]
+To = Annotated[
+    str | None, Option(metavar="NAME", help=f"What to write, if no suffix tells: {_KINDS}.")
+]
+
+
+@picture_options
+def command(
+    file: File,
+    target: Target = None,
+    output: Output = None,
+    to: To = None,
+    start: Start = None,
+    goal: Goal = None,
+    wall: Wall = None,
+    format: Format = None,
+    *,
+    picture: Picture,
+) -> None:
+    """Write a maze in another format. One that would lose a wall is refused.
+
+    Example: mazekit convert maze.png maze.txt --to drawing
+    """
+    if target and output:
+        raise MazeError("name the output once: after FILE, or with -o")
+    output = None if str(target or output) == "-" else target or output
+    if output:
+        kind = check_output(output, picture, to)
+    else:
+        kind = one_of("format", to or "text", _WRITTEN)
+        check_options("standard output", picture, ())
+        if FORMATS[kind].binary and sys.stdout.isatty():
+            raise MazeError(f"{kind} is not text; name a file to write")
+    maze = read_maze(file, start, goal, wall, format)
+    if output:
+        deliver(maze, output, picture, format=to)
+    else:
+        sys.stdout.buffer.write(encode(maze, str(kind)))
+    if kind in FORMATS and not FORMATS[kind].keeps_ends and (maze.start or maze.goals):
+        notice(f"note: {kind} does not store the start and the goal")

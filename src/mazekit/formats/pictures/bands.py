@@ -1,0 +1,117 @@
+"""The pitch of a maze along one axis of its picture.
+
+Wherever a row of pixels enters a wall, it does so at a whole number of pitches from one place,
+and likewise where it leaves. So the spectrum of those edges has a peak at the pitch, whole or
+fractional, and its two phases give the walls' place and thickness.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from mazekit.core.grid import Array
+
+_COHERENCE = 0.72  # 1 for perfect edges; rounding to pixels at a pitch of 3 leaves 0.83
+_PEAKS = 4
+_LINES = 1500  # rows of pixels that are looked at
+
+
+class Bands(NamedTuple):
+    """The stretches of pixels that make the squares along one axis."""
+
+    cuts: Array  #: one more than there are bands; the outer two may lie outside the picture
+    lines: Array | None  #: which bands are wall lines, where those differ from cells in width
+
+    @property
+    def centres(self) -> Array:
+        """The middle of each band."""
+        return (self.cuts[:-1] + self.cuts[1:]) / 2  # type: ignore[no-any-return]
+
+    @property
+    def size(self) -> float:
+        """The mean width of a square."""
+        return float(np.diff(self.cuts[:3]).mean())
+
+    @property
+    def line_share(self) -> float:
+        """How much of the pitch a wall line takes."""
+        if self.lines is None:
+            return 0.5
+        return float(np.diff(self.cuts)[self.lines][0]) / (2 * self.size)
+
+    def moved(self, by: int) -> "Bands":
+        """The same bands in a picture that begins `by` pixels earlier."""
+        return Bands(self.cuts + by, self.lines)
+
+
+def pixels(size: int) -> Bands:
+    """Each pixel is a band."""
+    return Bands(np.arange(size + 1.0), None)
+
+
+def candidates(ink: Array) -> list[Bands]:
+    """The ways in which the columns may divide into squares, coarsest first."""
+    sample = ink[:: len(ink) // _LINES + 1]
+    size = ink.shape[1]
+    into = np.r_[0, (sample[:, 1:] > sample[:, :-1]).sum(axis=0)]
+    out_of = np.r_[0, (sample[:, 1:] < sample[:, :-1]).sum(axis=0)]
+    if not (into.any() and out_of.any()):
+        return []
+    found = [
+        each
+        for pitch in _pitches(into, out_of)
+        for each in _bands(*_refined(into, out_of, pitch), size)
+    ]
+    return [each for each in found if len(each.cuts) > 3]
+
+
+def _pitches(into: Array, out_of: Array) -> list[float]:
+    length = 1 << (8 * len(into)).bit_length()
+    strength = sum(np.abs(np.fft.rfft(edges, length)) for edges in (into, out_of))
+    strength = np.r_[strength, 0] / (into.sum() + out_of.sum())
+    middle = strength[1:-1]
+    peaks = 1 + np.flatnonzero(
+        (middle > _COHERENCE) & (middle > strength[:-2]) & (middle >= strength[2:])
+    )
+    return [length / peak for peak in peaks.tolist() if length / peak < 0.6 * len(into)][:_PEAKS]
+
+
+def _refined(into: Array, out_of: Array, pitch: float) -> tuple[float, float, float]:
+    """The pitch, and a place where walls begin and one where they end, by least squares."""
+    places, turns, weights = [], [], []
+    for edges in (into, out_of):
+        at = np.flatnonzero(edges)
+        phase = np.angle(edges[at] @ np.exp(2j * np.pi * at / pitch)) / (2 * np.pi)
+        turn = np.round(at / pitch - phase)
+        astray = np.abs(at / pitch - phase - turn) * pitch > max(1.5, 0.1 * pitch)
+        places.append(at)
+        turns.append(turn)
+        weights.append(np.sqrt(edges[at]) * np.where(astray, 1e-3, 1))
+    leaving = np.repeat([0, 1], list(map(len, places)))
+    terms, weight = np.c_[np.concatenate(turns), 1 - leaving, leaving], np.concatenate(weights)
+    fit = np.linalg.lstsq(terms * weight[:, None], np.concatenate(places) * weight)[0]
+    return (fit[0], fit[1], fit[2]) if abs(fit[0] / pitch - 1) < 0.2 else (pitch, 0, 0)
+
+
+def _bands(pitch: float, begin: float, end: float, size: int) -> Iterator[Bands]:
+    thickness = (end - begin) % pitch
+    skew = (thickness + pitch / 2) % pitch - pitch / 2
+    steps = pitch * np.arange(-2 - begin // pitch, (size - begin) // pitch + 3)
+    if (
+        abs(skew) < max(1.2, 0.15 * pitch) and pitch > 2.4 or abs(skew) < 0.3
+    ):  # Walls and floor are blocks of one size.
+        yield _covering(begin + skew / 2 + steps, None, size)
+    if 0.5 < thickness < pitch - 0.5:
+        cuts = (begin + steps[:, None] + (0, thickness)).ravel()
+        equal = abs(thickness - pitch / 2) < max(0.3, 0.04 * pitch)
+        yield _covering(cuts, None if equal else np.arange(len(cuts) - 1) % 2 == 0, size)
+
+
+def _covering(cuts: Array, lines: Array | None, size: int) -> Bands:
+    """Only the bands that lie in the picture. A wall line may just overhang it."""
+    centres = Bands(cuts, lines).centres
+    slack = 0 if lines is None else lines * min(1.5, 0.3 * (cuts[2] - cuts[0]))
+    inside = np.flatnonzero((centres > -slack) & (centres < size + slack))
+    first, last = (inside[0], inside[-1] + 1) if len(inside) else (0, 0)
+    return Bands(cuts[first : last + 1], None if lines is None else lines[first:last])

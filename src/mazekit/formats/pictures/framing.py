@@ -1,0 +1,79 @@
+"""Finding the maze in a picture that also has margins, a title or a frame."""
+
+import numpy as np
+
+from mazekit.core.grid import Array
+from mazekit.formats.ends import border
+
+Box = tuple[slice, slice]
+
+
+def bounds(ink: Array) -> Box:
+    """The smallest box that holds all the ink."""
+    return _span(ink.any(axis=1)), _span(ink.any(axis=0))
+
+
+def walled_box(ink: Array) -> Box | None:
+    """The box of the largest figure's outer walls, if it has four."""
+    rows = _heaviest(_per_row(ink))
+    cols = _heaviest(_per_column(ink[rows]))
+    figure = ink[rows, cols]
+    across, down = _per_row(figure), _per_column(figure)
+    # Arrows and labels beside the maze make short lines, where its outer walls make long ones.
+    box = within((rows, cols), (_span(across > across.max() / 2), _span(down > down.max() / 2)))
+    return box if min(ink[box].shape) > 2 and _closure(ink[box]) > 0.7 else None
+
+
+def inside_frame(ink: Array, box: Box) -> tuple[Box, int] | None:
+    """If a box is an unbroken frame with a blank ring inside: what that holds, and its width."""
+    if _closure(ink[box]) < 0.999:
+        return None
+    hollow = within(box, bounds(~_thickened(ink[box])))
+    if min(ink[hollow].shape) < 7 or border(ink[hollow]).mean() > 0.005:
+        return None
+    content = bounds(ink[hollow])
+    return hollow, min(content[0].start, content[1].start)
+
+
+def within(outer: Box, inner: Box) -> Box:
+    """A box that was found inside another, in the picture's own coordinates."""
+    rows, cols = (
+        slice(a.start + b.start, a.start + b.stop) for a, b in zip(outer, inner, strict=True)
+    )
+    return rows, cols
+
+
+def _thickened(ink: Array) -> Array:
+    """With nearly full lines made full, so that a ragged frame counts as a frame."""
+    rows, cols = ink.shape
+    return ink | (_per_row(ink) > 0.98 * cols)[:, None] | (_per_column(ink) > 0.98 * rows)  # type: ignore[no-any-return]
+
+
+def _closure(ink: Array) -> float:
+    """The share of the edge that is inked, allowing a pixel for blur."""
+    sides = (
+        ink[:2].any(axis=0),
+        ink[-2:].any(axis=0),
+        ink[:, :2].any(axis=1),
+        ink[:, -2:].any(axis=1),
+    )
+    return float(np.concatenate(sides).mean())
+
+
+def _per_row(ink: Array) -> Array:
+    return ink.view(np.uint8).sum(axis=1, dtype=np.uint32)  # type: ignore[no-any-return]
+
+
+def _per_column(ink: Array) -> Array:
+    return ink.view(np.uint8).sum(axis=0, dtype=np.uint32)  # type: ignore[no-any-return]
+
+
+def _span(used: Array) -> slice:
+    return slice(int(used.argmax()), len(used) - int(used[::-1].argmax()))
+
+
+def _heaviest(weights: Array) -> slice:
+    """The unbroken stretch with the most ink."""
+    stretch = np.cumsum(weights == 0)
+    chosen = (stretch == np.bincount(stretch, weights).argmax()) & (weights > 0)
+    return _span(chosen)

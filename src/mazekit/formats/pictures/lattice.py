@@ -1,0 +1,178 @@
+"""Recovering a picture's squares. A guess at the lattice counts only if the pixels bear it out."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from mazekit.core.grid import Array
+from mazekit.formats.ends import border
+from mazekit.formats.pictures import bands, framing
+from mazekit.formats.pictures.bands import Bands
+from mazekit.formats.pictures.framing import Box
+from mazekit.formats.pictures.tones import INK
+
+_THIN = 0.3  # of the pitch: a thinner wall is a line, which need not fill its band
+_FRAMES = 3
+
+
+class Reading(NamedTuple):
+    """The squares of a picture, and where they lie in it."""
+
+    walls: Array
+    rows: Bands
+    cols: Bands
+
+    @property
+    def line_share(self) -> float:
+        """How much of the pitch a wall takes."""
+        return (self.rows.line_share + self.cols.line_share) / 2
+
+
+def recover(strength: Array) -> Reading | None:
+    """The squares of a picture of how strongly each pixel is wall, if it has a lattice."""
+    if is_pixel_maze(strength):
+        return _fine(strength)
+    ink = strength > INK
+    whole = slice(0, ink.shape[0]), slice(0, ink.shape[1])
+    if reading := _walled(strength, ink, whole, _FRAMES):
+        return reading
+    reading = _fit(strength, whole)
+    if reading and _fills(reading.rows, len(ink)) and _fills(reading.cols, ink.shape[1]):
+        return reading
+    return _fit(strength, framing.bounds(ink))
+
+
+def seems_regular(strength: Array) -> bool:
+    """Whether the edges keep to a pitch both ways, so that a failed recovery is worth telling."""
+    ink = strength > INK
+    ink = ink[framing.walled_box(ink) or framing.bounds(ink)]
+    return all(any(len(each.cuts) > 7 for each in bands.candidates(side)) for side in (ink, ink.T))
+
+
+def is_pixel_maze(strength: Array) -> bool:
+    """Whether many passages are one pixel wide, away from the edges where a frame may be."""
+    rows, cols = strength.shape
+    edge = cols // 8 if cols > 64 else 0
+    ink = strength[:: rows // 300 + 1 | 1, edge : cols - edge][:, :20_000] > 127
+    narrow = np.count_nonzero(ink[:, :-2] & ~ink[:, 1:-1] & ink[:, 2:])
+    return bool(narrow > 0.1 * np.count_nonzero(ink[:, :-1] & ~ink[:, 1:]))
+
+
+def pixel_by_pixel(strength: Array, level: int = 127) -> Reading:
+    """Each pixel as a square."""
+    return Reading(strength > level, *map(bands.pixels, strength.shape))
+
+
+def _fine(strength: Array) -> Reading | None:
+    """One pixel a square, or little more, without any blank margin round a closed border."""
+    box = slice(0, strength.shape[0]), slice(0, strength.shape[1])
+    if (border(strength) <= 127).all():
+        inner = framing.bounds(strength > 127)
+        box = inner if (border(strength[inner]) > 127).mean() > 0.85 else box
+    corner = strength[box][:400, :400] > 127
+    sides = [bands.candidates(side)[:1] for side in (corner, corner.T)]
+    if all(found and 1.1 < found[0].size < 2.1 and len(found[0].cuts) > 12 for found in sides):
+        return _fit(strength, box)
+    sample = strength[:: len(strength) // 300 + 1]
+    if np.count_nonzero((sample > INK) & (sample < 255 - INK)) > 0.1 * sample.size:
+        return None
+    walls, rows, cols = pixel_by_pixel(strength[box])
+    return Reading(walls, rows.moved(box[0].start), cols.moved(box[1].start))
+
+
+def _walled(strength: Array, ink: Array, area: Box, frames: int) -> Reading | None:
+    """The maze in an area, going by its outer walls and looking inside any frame."""
+    if (box := framing.walled_box(ink[area])) is None:
+        return None
+    box = framing.within(area, box)
+    reading = _fit(strength, box)
+    if frames and (framed := framing.inside_frame(ink, box)):
+        hollow, ring = framed
+        is_corridor = reading and ring > 1.6 * reading.rows.size * (1 - reading.line_share)
+        return reading if is_corridor else _walled(strength, ink, hollow, frames - 1) or reading
+    return reading
+
+
+def _fills(found: Bands, size: int) -> bool:
+    return bool(found.lines is None and abs(found.cuts[0]) < 1 and abs(found.cuts[-1] - size) < 1)
+
+
+def _fit(strength: Array, box: Box) -> Reading | None:
+    part = strength[box]
+    for level in (INK, 140):
+        ink = part > level
+        pairs = list(product(bands.candidates(ink.T), bands.candidates(ink)))
+        pairs.sort(key=lambda pair: _stretch(*pair) > 1.2)
+        for rows, cols in pairs:
+            if _stretch(rows, cols) < 2.5 and (walls := _sample(part, rows, cols)) is not None:
+                return Reading(walls, rows.moved(box[0].start), cols.moved(box[1].start))
+    return None
+
+
+def _stretch(rows: Bands, cols: Bands) -> float:
+    return max(rows.size / cols.size, cols.size / rows.size)
+
+
+def _sample(strength: Array, rows: Bands, cols: Bands) -> Array | None:
+    """The walls under these bands, or None if too many squares are neither wall nor open."""
+    thin = max(rows.line_share, cols.line_share) < _THIN
+    levels = _reduce(_reduce(strength, rows, thin).T, cols, thin).T / 255
+    if rows.lines is None or cols.lines is None:
+        even = max(abs(each.line_share - 0.5) for each in (rows, cols)) < 0.15
+        walls = _blocks(levels) if even else None
+        covered = float(strength.mean()) / 255
+        return walls if walls is not None and abs(walls.mean() - covered) < 0.3 * covered else None
+    walls = _lines(levels, rows.lines, cols.lines) if thin else _blocks(levels)
+    posts, cells = np.ix_(rows.lines, cols.lines), np.ix_(~rows.lines, ~cols.lines)
+    if walls is None or walls[cells].any() or walls[posts].mean() < 0.65:
+        return None
+    walls[posts] = True
+    return walls
+
+
+def _blocks(levels: Array) -> Array | None:
+    walls: Array = levels > 0.5
+    doubt = np.abs(levels - walls)
+    return walls if doubt.max() < 0.42 and doubt.mean() < 0.2 else None
+
+
+def _lines(levels: Array, rows: Array, cols: Array) -> Array | None:
+    if not (rows[0] and rows[-1] and cols[0] and cols[-1]):
+        return None
+    cells, edges = levels[1::2, 1::2], rows[:, None] != cols
+    ground = float(np.median(cells))
+    drawn = levels[edges & (levels > ground + 0.25)]
+    # A letter or a dot may stand in a cell or two; more ink there means walls off the lattice.
+    if (
+        not len(drawn)
+        or ground > 0.3
+        or np.count_nonzero(cells > ground + 0.1) > min(cells.size // 8, 4)
+    ):
+        return None
+    levels = (levels - ground) / (np.median(drawn) - ground)
+    if (edges & (levels > 0.3) & (levels < 0.42)).any():
+        return None
+    walls: Array = levels > 0.36
+    walls[1::2, 1::2] = False
+    return walls
+
+
+def _reduce(strength: Array, found: Bands, thin: bool) -> Array:
+    """One row for each band: the mean of its core, or for a thin line the strongest near it."""
+    low, high = found.cuts[:-1], found.cuts[1:]
+    inset = 0.25 * (high - low) + 0.25
+    lines = found.lines if thin and found.lines is not None else np.zeros(len(low), bool)
+    inset[lines] = -min(0.08 * found.size + 0.4, 0.2 * found.size)
+    middle = np.floor(found.centres)
+    first = np.minimum(np.round(low + inset), middle).clip(0, len(strength) - 1).astype(int)
+    last = np.maximum(np.round(high - inset), middle + 1).clip(1, len(strength)).astype(int)
+    reduced = np.zeros((len(low), strength.shape[1]), np.float32)
+    for chosen in (lines, ~lines):
+        begin, width = first[chosen], (last - first)[chosen]
+        total = strength[begin].astype(np.float32)
+        for step in range(1, width.max(initial=0)):
+            layer = strength[np.minimum(begin + step, len(strength) - 1)] * (step < width)[:, None]
+            (np.maximum if chosen is lines else np.add)(total, layer, out=total)
+        reduced[chosen] = total if chosen is lines else total / width[:, None].astype(np.float32)
+    return reduced

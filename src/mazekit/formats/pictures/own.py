@@ -1,0 +1,58 @@
+"""Pictures that mazekit drew. A text chunk tells where the squares lie; the pixels tell the rest."""
+
+import json
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from mazekit.core.grid import Array, Position
+from mazekit.formats.pictures.bands import Bands
+from mazekit.formats.pictures.lattice import Reading
+from mazekit.formats.pictures.opening import Picture
+from mazekit.formats.pictures.spots import marked_ends
+from mazekit.formats.pictures.tones import GREEN, RED, hues
+
+Found = tuple[Reading, Position | None, list[Position]]
+
+
+def read(image: Image.Image, picture: Picture) -> Found | None:
+    """The squares and ends, or None if the chunk is missing or no longer fits the picture."""
+    try:
+        layout = json.loads(image.info["mazekit"])
+        (rows, cols), (top, left) = _numbers(layout["shape"], 2), _numbers(layout["origin"], 2)
+        (scale,), wall = _numbers([layout["scale"]], 1), _numbers(layout["wall"], 3)
+        listed = [_numbers(end, 2) for end in (layout["start"], *layout["goals"]) if end]
+        if tuple(layout["size"]) != image.size or not scale:
+            return None
+    except (KeyError, TypeError, ValueError, RecursionError):
+        return None
+    squares = picture._replace(index=picture.index[top::scale, left::scale][:rows, :cols])
+    if squares.index.shape != (rows, cols) or not rows * cols:
+        return None
+    is_wall = _wall_colours(picture.palette, np.array(wall), exact=image.mode == "P")
+    cuts = (
+        at + scale * (np.arange(size + 1) - 0.5) + 0.5 for at, size in ((top, rows), (left, cols))
+    )
+    reading = Reading(squares.paint(is_wall), *(Bands(each, None) for each in cuts))
+    kinds = hues(picture.palette) * ~is_wall
+    if all(r < rows and c < cols and kinds[squares.index[r, c]] in (GREEN, RED) for r, c in listed):
+        ends = [(row, col) for row, col in listed]
+        return (reading, ends[0], ends[1:]) if layout["start"] else (reading, None, ends)
+    # A mark has been painted over, so look for where the marks are now.
+    return reading, *marked_ends(picture, ~is_wall, reading, 2.5 * scale)
+
+
+def _numbers(values: Any, count: int) -> list[int]:
+    if len(values) != count or not all(type(each) is int and 0 <= each < 2**31 for each in values):
+        raise ValueError
+    return list(values)
+
+
+def _wall_colours(palette: Array, wall: Array, exact: bool) -> Array:
+    """The wall's colour, and in an edited picture the plain black or white that stands for it."""
+    plain = 0 if wall.mean() < 128 else 255
+    away = np.abs(palette - wall).max(axis=1)
+    if exact:
+        return (away == 0) | (palette == 0).all(axis=1) & (plain == 0)  # type: ignore[no-any-return]
+    return (away < 12) | (np.abs(palette - plain).max(axis=1) < 40) & (plain == 0)  # type: ignore[no-any-return]

@@ -1,0 +1,102 @@
+"""Which colours are wall, which are floor, and which are marks."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mazekit.core.errors import MazeError, brief
+from mazekit.core.grid import Array
+from mazekit.formats.pictures.opening import Picture
+
+INK = 90  # of 255: a line one pixel thick may be spread over two, each half as strong
+GREEN, BLUE, RED = 1, 2, 3
+
+_TINT = 55  # how far in RGB a colour must lie from every blend of wall and floor to be neither
+_HUES = {GREEN: (75, 180), BLUE: (180, 262), RED: (338, 388)}
+
+
+class Tones(NamedTuple):
+    """One guess at the colours of wall and floor."""
+
+    wall: Array
+    floor: Array
+
+    def swapped(self) -> "Tones":
+        """The opposite guess."""
+        return Tones(self.floor, self.wall)
+
+    def strength(self, palette: Array) -> Array:
+        """From 0 for floor to 255 for wall. Other colours are marks or a route, so floor too."""
+        along, tinted = self._project(palette)
+        return np.where(tinted, 0, along.clip(0, 1) * 255).astype(np.uint8)
+
+    def tinted(self, palette: Array) -> Array:
+        """Which colours are no blend of wall and floor."""
+        return self._project(palette)[1]
+
+    def _project(self, palette: Array) -> tuple[Array, Array]:
+        axis, offset = self.wall - self.floor, palette - self.floor
+        along = offset @ axis / (axis @ axis)
+        aside = np.linalg.norm(offset - along[:, None] * axis, axis=1)
+        return along, aside > min(_TINT, 0.3 * float(np.linalg.norm(axis)))
+
+
+def guesses(picture: Picture, wall: str) -> list[Tones]:
+    """The likely pairs of colours, best first. The darker is wall, unless `wall` names one."""
+    named = None if wall.lower() in ("", "dark", "light") else _colour(wall)
+    colours, counts = _clusters(picture)
+    if named is not None:
+        near = np.linalg.norm(colours - named, axis=1)
+        chosen = int((counts / (near + 8) ** 4).argmax())
+        if near[chosen] > 160:
+            raise MazeError(f"the picture has no colour like {brief(wall)}")
+        other = _contrast(colours, counts, chosen)
+        return [] if other is None else [Tones(colours[chosen], colours[other])]
+    grey = np.where(np.ptp(colours, axis=1) < 56, 30.0, 1.0)
+    pairs: list[list[int]] = []
+    for weights in (counts * grey, counts):
+        first = int(weights.argmax())
+        if (second := _contrast(colours, weights, first)) is not None:
+            pair = sorted((first, second), key=lambda each: float(colours[each] @ (3, 6, 1)))
+            pairs += [pair] * (pair not in pairs)
+    found = [Tones(colours[dark], colours[light]) for dark, light in pairs]
+    return [each.swapped() for each in found] if wall.lower() == "light" else found
+
+
+def hues(palette: Array) -> Array:
+    """GREEN, BLUE or RED for each strong colour of such a hue, and otherwise 0."""
+    red, green, blue = palette.T.astype(np.float32)
+    angle = np.degrees(np.arctan2(3**0.5 * (green - blue), 2 * red - green - blue))
+    strong = np.ptp(palette, axis=1) > np.maximum(80, 0.45 * palette.max(axis=1))
+    found = np.zeros(len(palette), np.uint8)
+    for hue, (low, high) in _HUES.items():
+        found[strong & ((angle - low) % 360 < high - low)] = hue
+    return found
+
+
+def _clusters(picture: Picture) -> tuple[Array, Array]:
+    """Near colours taken together, since noise spreads one colour over many."""
+    used = picture.counts > 0
+    palette, counts = picture.palette[used], picture.counts[used]
+    group = np.unique(palette.astype(int) // 32 @ (64, 8, 1), return_inverse=True)[1]
+    totals = np.bincount(group, counts)
+    sums = [np.bincount(group, counts * channel) for channel in palette.T]
+    return np.transpose(sums) / totals[:, None], totals
+
+
+def _contrast(colours: Array, weights: Array, first: int) -> int | None:
+    """The colour that does most to stand out from another."""
+    away = np.linalg.norm(colours - colours[first], axis=1)
+    score = weights * away**3 * (away > 60)
+    return int(score.argmax()) if score.any() else None
+
+
+def _colour(name: str) -> Array:
+    from PIL import ImageColor
+
+    try:
+        return np.array(ImageColor.getrgb(name)[:3])
+    except ValueError:
+        raise MazeError(
+            f"for a picture --wall takes dark, light or a colour such as '#203080', not {brief(name)}"
+        ) from None
