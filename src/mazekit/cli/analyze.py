@@ -9,6 +9,10 @@ from mazekit.cli import options
 from mazekit.cli.console import notice, print_json
 from mazekit.core.errors import MazeError
 
+# Up to these, the difficulty takes a few seconds at most.
+_QUICK_LOOPS = 500_000
+_QUICK_SQUARES = 20_000_000
+
 
 def command(
     file: options.File,
@@ -17,8 +21,12 @@ def command(
     wall: options.Wall = None,
     format: options.Format = None,
     difficulty: Annotated[
-        bool, Option(help="Work out the difficulty, which is slow on large open ground.")
-    ] = True,
+        bool | None,
+        Option(
+            "--difficulty/--no-difficulty",
+            help="Work out the difficulty. Default: yes, unless that would be slow.",
+        ),
+    ] = None,
     json: options.Json = False,
 ) -> None:
     """Count a maze's dead ends, junctions and loops, and rate its difficulty.
@@ -30,6 +38,10 @@ def command(
     found = mazekit.analyze(options.read_maze(file, start, goal, wall, format))
     if not json:  # Printed first, so that nobody waits for the difficulty to see the rest.
         _print({"size": f"{found.rows:,} x {found.cols:,} squares"} | _facts(found))
+    if difficulty is None:
+        difficulty = found.loops <= _QUICK_LOOPS and found.open_squares <= _QUICK_SQUARES
+        if found.solvable and not difficulty:
+            notice("The difficulty of a maze this large takes a while: ask with --difficulty.")
     try:
         figures = found.to_dict(difficulty)
     except MazeError as error:

@@ -173,14 +173,16 @@ class AStar(BoardSearch):
     def prepare(self) -> None:
         kept = self.board.kept
         if "frontier" not in kept:
-            kept["frontier"] = new_arrays(min(16 << sum(self.maze.shape).bit_length(), 1 << 15))
+            kept["frontier"] = new_arrays(min(16 << sum(self.maze.shape).bit_length(), 1 << 13))
             self.board.array("cost_so_far", len(self.board.marks), float)
         self.line = (0, 0, 0, 0)
         self.targets = _targets(self.maze.goals)
         least = usual = 1.0
         if costs := self.costs:
             least, usual = costs.lowest, min(costs.highest, 4 * costs.middling)
-        self.weights = *self.heed, least, len(kept["frontier"][2]) / (self.usual_rise * usual)
+        buckets = len(kept["frontier"][2])
+        scale = buckets / (self.usual_rise * usual) if costs or self.diagonal else 1.0
+        self.weights = *self.heed, least, scale
 
     def loop(self) -> tuple[Kernel[..., State], Array, Array]:
         """The variant of the search loop, with its `terrain` and `runs`."""

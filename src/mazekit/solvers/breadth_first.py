@@ -82,10 +82,8 @@ class Bidirectional(BreadthFirst):
         before = after = self.wave[2]
         if marks[ours] & GOAL:  # The start's side has had its turn, so it is one move ahead.
             ours, theirs, before = theirs, ours, before + 1
-        path = np.empty((before + after + 2, 2), np.int32)
-        retrace(marks, stride, ours, path, before, -1)
-        retrace(marks, stride, theirs, path, before + 1, 1)
-        return path
+        back = route_to(marks, stride, theirs, after)
+        return np.concatenate([route_to(marks, stride, ours, before), back[::-1]])
 
 
 @helper
@@ -106,5 +104,5 @@ def shortest_path(
         if not met:
             return 0
         moves = wave[2] + 1
-    retrace(marks, stride, goal, path, moves, -1)
+    retrace(marks, stride, goal, path, moves + 1)
     return moves + 1

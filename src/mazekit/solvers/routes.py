@@ -10,6 +10,8 @@ from mazekit.core.kernel import helper, i64, kernel, u64
 DOWN_BY = np.array([-1, 0, 1, 0, -1, 1, 1, -1])
 RIGHT_BY = np.array([0, 1, 0, -1, 1, 1, -1, -1])
 
+_SLICE = 1 << 20  # moves between looks at Ctrl-C
+
 
 @helper
 def shift(direction: int, stride: int) -> int:
@@ -20,33 +22,38 @@ def shift(direction: int, stride: int) -> int:
 def route_to(marks: Array, stride: int, square: int, moves: int | None = None) -> Array:
     """The positions from the search's root to a square, which is `moves` away if that is known."""
     if moves is None:
-        moves = _depth(marks, stride, square)
+        moves, behind = 0, square
+        while not marks[behind] & ROOT:
+            behind, moved = _go_back(marks, stride, behind)
+            moves += moved
     path = np.empty((moves + 1, 2), np.int32)
-    retrace(marks, stride, square, path, moves, -1)
+    end = moves + 1
+    while end > _SLICE:
+        square = retrace(marks, stride, square, path[end - _SLICE : end], _SLICE)
+        end -= _SLICE
+    retrace(marks, stride, square, path, end)
     return path
 
 
 @kernel
-def _depth(marks: Array, stride: int, square: int) -> int:
+def _go_back(marks: Array, stride: int, square: int) -> tuple[int, int]:
+    """The square a slice nearer the root, or the root, and the moves to it."""
     moves = 0
-    while not marks[u64(square)] & ROOT:
+    while moves < _SLICE and not marks[u64(square)] & ROOT:
         square -= shift(marks[u64(square)] >> MOVE, stride)
         moves += 1
-    return moves
+    return square, moves
 
 
 @kernel
-def retrace(marks: Array, stride: int, square: int, path: Array, place: int, step: int) -> None:
-    """Write the way from a square back to its root into `path[place]`, `path[place + step]`..."""
+def retrace(marks: Array, stride: int, square: int, path: Array, count: int) -> int:
+    """Write the last `count` positions of the way to a square. Returns the square before them."""
     row, col = square // stride - 1, square % stride - 1
-    while True:
+    for place in range(count - 1, -1, -1):
         path[u64(place), 0] = row
         path[u64(place), 1] = col
-        mark = marks[u64(square)]
-        if mark & ROOT:
-            return
-        direction = u64(mark >> MOVE)
+        direction = u64(marks[u64(square)] >> MOVE & 7)
         row -= i64(DOWN_BY[direction])
         col -= i64(RIGHT_BY[direction])
         square -= shift(direction, stride)
-        place += step
+    return square
