@@ -68,7 +68,8 @@ def write_mp4(subject: Subject, target: Path, look: Look) -> None:
         finally:
             encoder.kill()
     if encoder.returncode or complaint:
-        raise OSError("ffmpeg failed: " + complaint.partition("\n")[0])
+        cause = complaint.partition("\n")[0] or f"exit status {encoder.returncode}"
+        raise OSError(f"ffmpeg failed: {cause}")
 
 
 def _shoot(subject: Subject, look: Look, fps: int) -> tuple[Canvas, int, Iterator[Array]]:

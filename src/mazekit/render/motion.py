@@ -21,7 +21,7 @@ from mazekit.render.scene import Scene, bare, tint_counts
 from mazekit.solvers import replay
 
 _TICKING = ("gas", "random-walk")
-_UNSEEN_OPTIONS = ("seed", "threads", "device")
+_UNNAMED_OPTIONS = ("seed", "threads", "device", "particles")
 _COOLING = 16  # heat levels that a newly reached square loses each scene
 _SAMPLE = 200_000  # particles that give the density of a larger gas
 _DENSITY_LEVELS = 16  # Fewer than the ramp has, so that most squares keep theirs between frames.
@@ -78,8 +78,8 @@ def scenes(result: Result, count: int) -> Iterator[Scene]:
     count = max(count, 1)
     ending = max(count // 4, 1)
     # Diffusion spreads as the square root of time, so its front moves evenly at this pace.
-    pace = np.linspace(1, 0, count - ending + 1)[::-1] ** (2 if result.solver in _TICKING else 1)
-    pauses = [min(round(share * result.steps), result.steps) for share in pace[:-1].tolist()]
+    power, running = 2 if result.solver in _TICKING else 1, count - ending
+    pauses = [result.steps * number**power // running**power for number in range(running)]
     searching = moments(result, [*pauses, result.steps])
     known = 0
     for _ in pauses:
@@ -115,14 +115,12 @@ def moments(result: Result, pauses: list[int], afterglow: bool = True) -> Iterat
 
 def label(result: Result) -> str:
     """A solver's name with the options that shape its run."""
-    options = {name: value for name, value in result.options.items() if name not in _UNSEEN_OPTIONS}
     words = [result.solver]
-    options.pop("particles", None)
     if result.solver == "gas":
         words.append(_counted(result.particles, "particle"))
-    words += [
-        f"{value} {name}" if isinstance(value, str) else name for name, value in options.items()
-    ]
+    for name, value in result.options.items():
+        if name not in _UNNAMED_OPTIONS:
+            words.append(f"{value} {name}" if isinstance(value, str) else name)
     return ", ".join(words)
 
 
