@@ -107,7 +107,7 @@ def paths_case(job, walls, queries, target=None, solver="shortest", costs=None, 
         if diagonal or not SOLVERS[solver].optimal:  # The peers cut corners: see `scenarios`.
             return all(map(len, paths))
         pairs = zip(map(price, paths), map(price, theirs), strict=True)
-        return all(ours == other or ours < other for ours, other in pairs)
+        return all(ours == other for ours, other in pairs)
 
     peers = path_peers(walls, queries, 1 if costs is None else costs, diagonal)
     return Case(job, ours, peers, check, target)
@@ -229,6 +229,9 @@ def cases(scratch):
     for name, grid in odd.items():
         yield one_path(f"shortest, {name}", grid)
         yield distances_case(name, grid)
+    for density in (0, 0.05, 0.3):  # The peers cut corners, which among many walls is less work.
+        job = f"shortest, diagonal, 701×701, {density:.0%} walls"
+        yield one_path(job, scattered(701, 701, density), diagonal=True)
     yield one_path("shortest, 1001×1001, goal shut in", shut_in(1001))
     job = "a short query on 6001×6001"
     yield Case(job, short_queries(6001), {"on 101×101": short_queries(101)}, floor=True)

@@ -102,4 +102,6 @@ def test_open_ground_is_crossed_not_flooded():
     maze = mk.Maze(np.zeros((300, 400)), (3, 390), (280, 5))
     for solver, diagonal in [("shortest", False), ("astar", False), ("astar", True)]:
         assert mk.solve(maze, solver, diagonal=diagonal).steps < 700
-    assert mk.solve(maze, "jps", diagonal=True).steps == 3
+    assert mk.solve(maze, "jps", diagonal=True, goal=(40, 310)).steps < 40
+    room = mk.Maze(np.zeros((60, 80)), (0, 0), (50, 70))
+    assert mk.solve(room, "jps", diagonal=True).steps == 3

@@ -12,7 +12,7 @@ about one look-up. Each word is worked out when first needed, and kept for later
 import numpy as np
 
 from mazekit.core.flood import GOAL, MOVE, ROOT, WALL
-from mazekit.core.grid import DOWN, LEFT, UP, Array, offset
+from mazekit.core.grid import DOWN, UP, Array
 from mazekit.core.kernel import Kernel, helper, i64, kernel, trailing_zeros, u64
 from mazekit.core.search import NOWHERE
 from mazekit.solvers.best_first import AStar, State, expand, legal_ways
@@ -21,6 +21,7 @@ from mazekit.solvers.routes import DOWN_BY, RIGHT_BY, shift
 DIAGONAL = False  # set with `bind`
 
 _SPAN = 32  # squares to a word; the bit above them is always set, so 0 means "not yet known"
+_FARTHEST = 96  # A jump stops about here anyway, or one could scan the whole of an empty map.
 
 
 @helper
@@ -36,9 +37,9 @@ def _ways_out(marks: Array, stride: int, cost_so_far: Array, stops: Array, here:
     else:
         ways = 1 << came
         right, left = (came + 1) & 3, (came + 3) & 3
-        ahead = offset(came, stride)
-        ways |= _past_corner(marks, here, ahead, offset(right, stride)) * (1 << right | 16 << came)
-        ways |= _past_corner(marks, here, ahead, offset(left, stride)) * (1 << left | 16 << left)
+        ahead = shift(came, stride)
+        ways |= _past_corner(marks, here, ahead, shift(right, stride)) * (1 << right | 16 << came)
+        ways |= _past_corner(marks, here, ahead, shift(left, stride)) * (1 << left | 16 << left)
     return ways & legal_ways(marks, stride, here)
 
 
@@ -62,9 +63,8 @@ def _past_corner(marks: Array, square: int, ahead: int, side: int) -> int:
 @helper
 def _jump(marks: Array, stride: int, stops: Array, row: int, col: int, direction: int) -> int:
     """The moves to the next jump point in a direction, or 0 if a wall comes first."""
-    height = len(marks) // stride
     if not _sweeps(direction):
-        return _run(marks, (height, stride), stops, row, col, direction)
+        return _run(marks, stride, stops, row, col, direction)
     first, second = _probes(direction)
     moves = 0
     while True:
@@ -74,73 +74,84 @@ def _jump(marks: Array, stride: int, stops: Array, row: int, col: int, direction
         square = row * stride + col
         if (
             marks[u64(square)] & GOAL
-            or _run(marks, (height, stride), stops, row, col, first)
-            or _run(marks, (height, stride), stops, row, col, second)
+            or moves == _FARTHEST
+            or _run(marks, stride, stops, row, col, first)
+            or _run(marks, stride, stops, row, col, second)
         ):
             return moves
         blocked = marks[u64(square + shift(direction, stride))]
         if DIAGONAL:
-            blocked |= marks[u64(square + offset(first, stride))]
-            blocked |= marks[u64(square + offset(second, stride))]
+            blocked |= marks[u64(square + shift(first, stride))]
+            blocked |= marks[u64(square + shift(second, stride))]
         if blocked & WALL:
             return 0
 
 
 @helper
-def _run(
-    marks: Array, shape: tuple[int, int], stops: Array, row: int, col: int, direction: int
-) -> int:
+def _run(marks: Array, stride: int, stops: Array, row: int, col: int, direction: int) -> int:
     """`_jump` for a straight run."""
-    here, ahead = row * shape[1] + col, offset(direction, shape[1])
-    lane, start, extent = _lane(shape, row, col, direction)
-    place = start + 1
+    here, ahead = row * stride + col, shift(direction, stride)
+    start = _place(stops, row, col, direction)
+    moves = 1
     while True:
-        word, bit = u64(lane + (place >> 5)), place & (_SPAN - 1)
+        word, bit = u64((start + moves) >> 5), (start + moves) & (_SPAN - 1)
         if not stops[word]:
-            first = here + (place - bit - start) * ahead
-            side = offset((direction + 1) & 3, shape[1])
-            stops[word] = _survey(marks, first, ahead, side, min(extent - place + bit, _SPAN))
+            side = shift((direction + 1) & 3, stride)
+            stops[word] = _survey(marks, stride, here + (moves - bit) * ahead, ahead, side)
         clear = trailing_zeros(stops[word] >> bit)
-        place += clear
-        if bit + clear < _SPAN:
-            return 0 if marks[u64(here + (place - start) * ahead)] & WALL else place - start
+        moves += clear
+        if bit + clear < _SPAN or moves >= _FARTHEST:
+            return moves * (marks[u64(here + moves * ahead)] & WALL == 0)
+
+
+def _new_stops(rows: int, cols: int) -> Array:
+    """Room for a padded grid's stops, once for each direction, so that every run goes up the bits.
+
+    Each row or column begins a word. The first twelve words tell `_place` the layout.
+    """
+    tall, wide = rows + -rows % _SPAN, cols + -cols % _SPAN
+    lanes = [  # bits in all, and the place of (0, 0), and what a row and a column add to it
+        (cols * tall, rows - 1, -1, tall),  # up
+        (rows * wide, 0, wide, 1),  # right
+        (cols * tall, 0, 1, tall),  # down
+        (rows * wide, cols - 1, wide, -1),  # left
+    ]
+    layout, used = [], 12 * _SPAN
+    for bits, origin, by_row, by_col in lanes:
+        layout += [used + origin, by_row, by_col]
+        used += bits
+    stops = np.zeros(used // _SPAN, np.int64)
+    stops[:12] = layout
+    return stops
 
 
 @helper
-def _lane(shape: tuple[int, int], row: int, col: int, direction: int) -> tuple[int, int, int]:
-    """For the line through a square: its first word, the square's place on it, and its length."""
-    line, place, extent = (row, col, shape[1]) if direction & 1 else (col, row, shape[0])
-    backward = direction in (UP, LEFT)
-    lane = direction * _words(shape) + line * ((extent >> 5) + 1)
-    return lane, extent - 1 - place if backward else place, extent
+def _place(stops: Array, row: int, col: int, direction: int) -> int:
+    """Which bit says whether a run in a direction stops at a square."""
+    at = 3 * direction
+    return i64(stops[u64(at)] + row * stops[u64(at + 1)] + col * stops[u64(at + 2)])
 
 
 @helper
-def _words(shape: tuple[int, int]) -> int:
-    """The words kept for each of the four directions."""
-    return max(shape[0] * ((shape[1] >> 5) + 1), shape[1] * ((shape[0] >> 5) + 1))
-
-
-@helper
-def _survey(marks: Array, square: int, ahead: int, side: int, count: int) -> int:
-    """The word of stops for `count` squares in a line."""
+def _survey(marks: Array, stride: int, square: int, ahead: int, side: int) -> int:
+    """The word of stops for a line of squares, which may run off the grid."""
     word = 1 << _SPAN
-    for bit in range(count):
-        stop = marks[u64(square)] & (WALL | GOAL) or (
-            _past_corner(marks, square, ahead, side) | _past_corner(marks, square, ahead, -side)
-        )
-        word |= (stop != 0) << bit
+    for bit in range(_SPAN):
+        stop = 1
+        if stride < square < len(marks) - stride - 1:
+            stop = i64(marks[u64(square)] & (WALL | GOAL) != 0)
+            stop |= _past_corner(marks, square, ahead, side)
+            stop |= _past_corner(marks, square, ahead, -side)
+        word |= stop << bit
         square += ahead
     return word
 
 
 @kernel
-def _forget(stops: Array, shape: tuple[int, int], square: int) -> None:
+def _forget(stops: Array, stride: int, square: int) -> None:
     """Have the words that hold a square worked out again."""
-    row, col = divmod(square, shape[1])
     for direction in range(4):
-        lane, place, _ = _lane(shape, row, col, direction)
-        stops[lane + (place >> 5)] = 0
+        stops[_place(stops, square // stride, square % stride, direction) >> 5] = 0
 
 
 @kernel
@@ -176,13 +187,12 @@ class JumpPoints(AStar):
     def prepare(self) -> None:
         super().prepare()
         board, kept = self.board, self.board.kept
-        shape = self.maze.shape[0] + 2, self.maze.stride
         if "stops" not in kept:
-            kept["stops"] = np.zeros(4 * _words(shape), np.int64)
+            kept["stops"] = _new_stops(self.maze.shape[0] + 2, self.maze.stride)
             kept["runs"] = np.empty(len(board.marks), np.uint32)
         elif kept["stopping_goals"] != board.goals:  # Runs stop at goals.
             for goal in kept["stopping_goals"] + board.goals:
-                _forget(kept["stops"], shape, goal)
+                _forget(kept["stops"], self.maze.stride, goal)
         kept["stopping_goals"] = board.goals
 
     def loop(self) -> tuple[Kernel[..., State], Array, Array]:
