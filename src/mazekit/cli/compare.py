@@ -8,6 +8,7 @@ from typer import Argument, Option
 import mazekit
 from mazekit.cli import experimenting, options
 from mazekit.core.errors import MazeError
+from mazekit.core.tables import resolve
 
 
 def command(
@@ -43,6 +44,7 @@ def command(
     scheduler: options.Scheduler = None,
     json: options.Json = False,
     outputs: experimenting.Outputs = None,
+    panels: experimenting.Panels = None,
     theme: experimenting.Theme = "light",
 ) -> int:
     """Compare solvers over many trials, on the same mazes and seeds.
@@ -54,7 +56,8 @@ def command(
     """
     if bool(files) == bool(size):
         raise MazeError("compare needs either maze files, or --size to generate mazes")
-    to_write = experimenting.check_outputs("experiments.comparison:Comparison", outputs, theme)
+    kind = resolve("experiments.comparison:Comparison")
+    to_write = experimenting.check_outputs(kind, outputs, panels, theme)
     chosen = experimenting.mazes(files, size, start, goal, wall, format)
     chosen |= options.given(
         solvers=solvers or None,

@@ -40,6 +40,10 @@ Outputs = Annotated[
         help="Write the runs (.csv, .json) or a plot (.png, .svg, .pdf). Repeatable.",
     ),
 ]
+Panels = Annotated[
+    list[str] | None,
+    Option("--panel", metavar="NAME", help="Plot only this, such as steps or seconds. Repeatable."),
+]
 Theme = Annotated[str, Option(metavar="NAME", help="A plot's colours: light or dark.")]
 
 
@@ -66,22 +70,25 @@ def mazes(
     return chosen | options.given(**ends)
 
 
-def check_outputs(kind: str, outputs: list[Path] | None, theme: str) -> dict[Path, dict[str, str]]:
+def check_outputs(
+    kind: Any, outputs: list[Path] | None, panels: list[str] | None, theme: str
+) -> dict[Path, dict[str, Any]]:
     """Each file with its options. A mistake shows now, and not after a long experiment."""
     resolve("render.look:choose")({"theme": theme})
-    files = {}
+    plot = {"theme": theme, "panels": panels and kind.check_panels(panels)}
+    files: dict[Path, dict[str, Any]] = {}
     for output in outputs or []:
-        is_data = resolve(kind).kind_of(output) in ("csv", "json")
+        taken = {"csv": {}, "json": {}, "html": {"theme": theme}}
+        files[output] = taken.get(kind.kind_of(output), plot)
         if not output.parent.is_dir():
             raise MazeError(f"cannot write {str(output)!r}: there is no such folder")
-        files[output] = {} if is_data else {"theme": theme}
     return files
 
 
 def conduct(
     experiment: Callable[..., Any],
     scheduler: str | None,
-    files: dict[Path, dict[str, str]],
+    files: dict[Path, dict[str, Any]],
     json: bool,
 ) -> int:
     """Run an experiment, then save and print what has finished, also after Ctrl-C."""
@@ -100,5 +107,8 @@ def conduct(
             found.save(file, **files[file])
             notice(f"Wrote {file}")
     finally:
-        print_json(found.to_dict()) if json else print(found)
+        if json:
+            print_json(found.to_dict())
+        else:
+            print(found)
     return INTERRUPTED if found.interrupted else 0

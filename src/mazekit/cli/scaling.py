@@ -7,7 +7,8 @@ from typer import Argument, Option
 
 import mazekit
 from mazekit.cli import experimenting, options
-from mazekit.core.errors import MazeError, brief
+from mazekit.core.errors import MazeError, brief, one_of
+from mazekit.core.tables import resolve
 
 
 def command(
@@ -41,6 +42,7 @@ def command(
     scheduler: options.Scheduler = None,
     json: options.Json = False,
     outputs: experimenting.Outputs = None,
+    panels: experimenting.Panels = None,
     theme: experimenting.Theme = "light",
 ) -> int:
     """Measure how work grows with size, falls with particles or threads, or ends with density.
@@ -50,7 +52,9 @@ def command(
 
     Example: mazekit scaling size --solver brute-force --values 16,32,64,128 -o growth.png
     """
-    to_write = experimenting.check_outputs("experiments.experiment:Experiment", outputs, theme)
+    sweeps = resolve("experiments.sweep:SWEEPS")
+    kind = sweeps[one_of("sweep", over, sweeps)]
+    to_write = experimenting.check_outputs(kind, outputs, panels, theme)
     files = [file] if file else None
     chosen = experimenting.mazes(files, size, start, goal, wall, format)
     chosen |= options.given(

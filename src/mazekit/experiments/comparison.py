@@ -146,11 +146,11 @@ class Comparison(Experiment):
 def _rows(name: str, summary: Summary) -> list[list[str]]:
     solved = f"{summary.solved:,}/{summary.runs:,}"
     medians, quartiles = [name, solved], ["  middle half", ""]
-    intervals = ["  95% interval", tables.span(*summary.solved_share[1:], tables.percent)]
+    intervals = ["  95% interval", tables.span(*summary.solved_share.interval, tables.percent)]
     for measure, show in SHOW.items():
-        spread = getattr(summary, measure)
+        spread: Spread = getattr(summary, measure)
         medians.append(tables.median(spread, show))
-        intervals.append(tables.span(*spread.median[1:], show))
+        intervals.append(tables.span(*spread.median.interval, show))
         quartiles.append(tables.span(*spread.quartiles, show))
     rows = [medians, intervals, quartiles]
     for label, count in (("no path", summary.no_path), ("censored", summary.censored)):

@@ -180,6 +180,9 @@ class ThreadSweep(_GasSweep):
 
     over = "threads"
 
+    def _setting(self, trial: Trial) -> str:
+        return f"{int(trial.entrant.options['particles']):,} particles {super()._setting(trial)}"
+
     def _speedup(self, value: float, first: float, name: str) -> Estimate:
         curve = self.curves[name]
         return estimates.paired_ratio(curve[first], curve[value], "seconds").median

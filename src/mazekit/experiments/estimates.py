@@ -27,6 +27,11 @@ class Estimate(NamedTuple):
     low: float | None = None
     high: float | None = None
 
+    @property
+    def interval(self) -> tuple[float | None, float | None]:
+        """Its two ends."""
+        return self.low, self.high
+
 
 class Spread(NamedTuple):
     """How one measure is spread over the runs."""
@@ -102,9 +107,18 @@ def paired_ratio(runs: Sequence[Run], others: Sequence[Run], measure: str) -> Sp
 
 
 def ratio(one: Estimate, other: Estimate) -> Estimate:
-    """One positive figure over another. The interval, from their ends, errs on the wide side."""
-    pairs = zip(one, (other.value, other.high, other.low), strict=True)
-    return Estimate(*(above / below if above and below else None for above, below in pairs))
+    """One positive figure over an independent one. Relative margins add in quadrature."""
+    above, below = one.value, other.value
+    if not (above and below):
+        return Estimate()
+
+    def end(top: float | None, bottom: float | None, sign: int) -> float | None:
+        if not (top and bottom):
+            return None
+        margin = math.hypot(math.log(top / above), math.log(bottom / below))
+        return above / below * math.exp(sign * margin)
+
+    return Estimate(above / below, end(one.low, other.high, -1), end(one.high, other.low, 1))
 
 
 def share(count: int, total: int) -> Estimate:

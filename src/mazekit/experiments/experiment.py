@@ -4,8 +4,9 @@ import csv
 import io
 import json
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, Self
@@ -28,6 +29,7 @@ class Experiment:
 
     kinds: tuple[str, ...] = ("csv", "json", *_PLOTS)  #: what `save` writes
     over: str | None = None  #: what a sweep varies
+    title: str
 
     def __init__(self, trials: Sequence[Trial], seed: int) -> None:
         self.seed = seed  #: what every trial's seed comes from
@@ -51,7 +53,8 @@ class Experiment:
             interrupt.add_note(f"Its attribute `partial` has the {len(self.runs):,} finished runs.")
             raise
         finally:
-            self.runs.sort(key=lambda run: run.trial)
+            if on_gpu:
+                self.runs.sort(key=self._place)
         return self
 
     def _run_all(self, trials: Sequence[Trial], executor: Any) -> Any:
@@ -60,12 +63,22 @@ class Experiment:
 
     def rerun(self, run: Run) -> Result:
         """Do a run again, for its path and picture. One that gave up stops where it did."""
-        for trial in self._trials:
-            key = trial.entrant.label, trial.number, trial.name, trial.value
-            if key == (run.solver, run.trial, run.maze, run.value):
-                limit = {"max_steps": run.steps} if run.status == "gave-up" else {}
-                return trial.solve(trial.maze(), timeout=None, **limit)
-        raise MazeError(f"{brief(run)} is not one of these runs")
+        trial = self._trials[self._place(run)]
+        limit = {"max_steps": run.steps} if run.status == "gave-up" else {}
+        return trial.solve(trial.maze(), timeout=None, **limit)
+
+    def _place(self, run: Run) -> int:
+        try:
+            return self._places[run.solver, run.trial, run.seed, run.maze, run.value]
+        except (KeyError, AttributeError):
+            raise MazeError(f"{brief(run)} is not one of these runs") from None
+
+    @cached_property
+    def _places(self) -> dict[tuple[Any, ...], int]:
+        return {
+            (trial.entrant.label, trial.number, trial.seed, trial.name, trial.value): place
+            for place, trial in enumerate(self._trials)
+        }
 
     def tables(self) -> list[Table]:
         """Internal: what is printed."""
@@ -91,9 +104,16 @@ class Experiment:
     def _columns(self) -> list[str]:
         return [*Run._fields[:-1], *filter(None, [self.over])]
 
-    def plot(self, ax: Any = None, measure: str | None = None, theme: str = "light") -> Any:
-        """Draw one of the saved plot's panels on a Matplotlib axis, and return the axis."""
-        return resolve("experiments.figures:draw_panel")(self, ax, measure, theme)
+    def plot(self, ax: Any = None, panel: str | None = None, theme: str = "light") -> Any:
+        """Draw a panel of the plot, by default the first, on a Matplotlib axis. Returns that."""
+        return resolve("experiments.figures:draw_panel")(self, ax, panel, theme)
+
+    @classmethod
+    def check_panels(cls, names: str | Iterable[str] | None) -> list[str]:
+        """The panels that some names ask for. Raises `MazeError` for an unknown one."""
+        known = resolve("experiments.panels:PANELS")[cls.over]
+        names = [names] if isinstance(names, str) else names
+        return list(dict.fromkeys(one_of("panel", name, known) for name in names or known))
 
     @classmethod
     def kind_of(cls, target: PathLike | IO[bytes], format: str | None = None) -> str:
@@ -103,9 +123,9 @@ class Experiment:
         return one_of("kind of file", (format or Path(target).suffix).lstrip("."), cls.kinds)  # type: ignore[arg-type]
 
     def save(self, target: PathLike | IO[bytes], format: str | None = None, **options: Any) -> None:
-        """Write the runs as csv or json, or a plot as png, svg or pdf (with `theme`, `title`)."""
+        """Write the runs (csv, json) or a plot (png, svg, pdf; takes panels, theme and title)."""
         kind = self.kind_of(target, format)
-        check_options(kind, options, ("theme", "title") if kind in _PLOTS else ())
+        check_options(kind, options, ("panels", "theme", "title") if kind in _PLOTS else ())
         if kind in _PLOTS:
             content = resolve("experiments.figures:encode")(self, kind, **options)
         else:

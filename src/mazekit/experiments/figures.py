@@ -10,39 +10,43 @@ from matplotlib.figure import Figure
 from mazekit.core.errors import MazeError, one_of
 from mazekit.core.wording import printable
 from mazekit.experiments.experiment import Experiment
-from mazekit.experiments.panels import PANELS
+from mazekit.experiments.panels import CROWDED, PANELS
 from mazekit.render.palette import THEMES, Theme
 
-_PANEL_INCHES = 5.2, 4.0
+_ALONE, _ROW = (7.6, 4.3), (10.4, 3.8)  # inches
 _DPI = 130
 _UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
-def draw_panel(experiment: Experiment, ax: Any, measure: str | None, theme: str) -> Any:
+def draw_panel(experiment: Experiment, ax: Any, panel: str | None, theme: str) -> Any:
     """Draw one panel, by default the first, on an axis, by default a new one."""
-    panels, inks = PANELS[experiment.over], _inks(theme)
-    panel = panels[one_of("measure", measure or next(iter(panels)), panels)]
+    name, inks = experiment.check_panels(panel)[0], _inks(theme)
     if not experiment.runs:
         raise MazeError("there is nothing to plot: no run finished")
     if ax is None:
         from matplotlib import pyplot
 
-        ax = pyplot.subplots(figsize=_PANEL_INCHES, layout="constrained", facecolor=inks.floor)[1]
-    panel(experiment, ax, inks)
+        ax = pyplot.subplots(figsize=_ALONE, layout="constrained", facecolor=inks.floor)[1]
+    PANELS[experiment.over][name](experiment, ax, inks)
     _dress(ax, inks)
     return ax
 
 
-def encode(experiment: Any, kind: str, theme: str = "light", title: str | None = None) -> bytes:
-    """All the panels as a PNG, SVG or PDF file."""
-    measures, inks = list(PANELS[experiment.over]), _inks(theme)
-    columns = min(len(measures), 2)
-    rows = -(-len(measures) // columns)
-    width, height = _PANEL_INCHES
-    size = max(width * columns, 7), height * rows + 0.3
+def encode(
+    experiment: Experiment,
+    kind: str,
+    panels: Any = None,
+    theme: str = "light",
+    title: str | None = None,
+) -> bytes:
+    """Some panels, by default all, as a PNG, SVG or PDF file."""
+    names, inks = experiment.check_panels(panels), _inks(theme)
+    cells = names[:1] * (len(names) % 2) + names  # Of an odd number, the first is twice as wide.
+    rows = [cells[first : first + 2] for first in range(0, len(cells), 2)]
+    size = _ALONE if len(names) == 1 else (_ROW[0], _ROW[1] * len(rows) + 0.3)
     figure = Figure(size, layout="constrained", facecolor=inks.floor)
-    for place, measure in enumerate(measures, 1):
-        draw_panel(experiment, figure.add_subplot(rows, columns, place), measure, theme)
+    for name, ax in figure.subplot_mosaic(rows).items():  # type: ignore[arg-type]
+        draw_panel(experiment, ax, name, theme)
     text = printable(str(experiment.title if title is None else title))
     figure.suptitle(text, color=inks.text, fontsize=11, parse_math=False)
     file = BytesIO()
@@ -74,5 +78,8 @@ def _dress(ax: Any, inks: Theme) -> None:
     ax.tick_params(which="both", color=inks.soft_wall, labelcolor=inks.text, labelsize=9)
     for text in (ax.xaxis.label, ax.yaxis.label, ax.title):
         text.set(color=inks.text, fontsize=10)
+    beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if ax.get_gid() == CROWDED else {}
     if ax.get_legend_handles_labels()[0]:
-        ax.legend(fontsize=8.5, labelcolor=inks.text, facecolor=inks.floor, edgecolor="none")
+        ax.legend(
+            **beside, fontsize=8.5, labelcolor=inks.text, facecolor=inks.floor, edgecolor="none"
+        )

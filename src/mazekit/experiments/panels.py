@@ -24,6 +24,7 @@ from mazekit.render.palette import SERIES, Theme
 PERCOLATION = 0.407254  #: one minus the square lattice's site percolation threshold
 _NAMES = {"steps": "steps", "seconds": "time", "over_shortest": "length over the shortest"}
 _MOST_DOTS = 300
+CROWDED = "crowded"  #: the gid of an axis that has no room for a legend inside
 
 
 def _finishing(comparison: Comparison, ax: Any, inks: Theme) -> None:
@@ -37,7 +38,7 @@ def _finishing(comparison: Comparison, ax: Any, inks: Theme) -> None:
         if comparison.maze is not None and entrant.solver in PREDICTABLE:
             with suppress(CannotVouch):
                 _exact(comparison.maze, entrant, ax, inks)
-    ax.set(xlabel="steps", ylabel="runs finished", ylim=(-0.02, 1.02))
+    ax.set(xlabel="steps", ylabel="runs finished", gid=CROWDED, ylim=(-0.02, 1.02))
     ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))
     _logarithmic(ax.xaxis, "steps")
 
@@ -74,27 +75,18 @@ def _strips(comparison: Comparison, ax: Any, inks: Theme, measure: str) -> None:
         heights = row + ((np.arange(len(runs)) * 0.618 + 0.5) % 1 - 0.5) / 2
         censored = np.array([run.status == "gave-up" for run in runs])
         for chosen, marker in ((~censored, "o"), (censored, ">")):
-            ax.scatter(values[chosen], heights[chosen], 14, colour, marker, alpha=0.5, linewidths=0)
+            ax.plot(values[chosen], heights[chosen], marker, color=colour, ms=4, mew=0, alpha=0.6)
         median = getattr(comparison.summary[name], measure).median
         ax.plot(_numbers([median])[0, 1:], [row, row], color=inks.wall, linewidth=1.2)
         ax.plot(_numbers([median])[0, 0], row, "|", color=inks.wall, markersize=14, mew=2)
-    ax.set_yticks(range(len(comparison.summary)), list(comparison.summary), parse_math=False)
+    labels = [
+        name + f"\n{each.solved:,} of {each.runs:,} solved" * (each.solved < each.runs)
+        for name, each in comparison.summary.items()
+    ]
+    ax.set_yticks(range(len(labels)), labels, parse_math=False)
     ax.set(xlabel=f"{_NAMES[measure]}: runs, median and its 95% interval")
     ax.set_ylim(len(comparison.summary) - 0.5, -0.5)
     _logarithmic(ax.xaxis, measure)
-
-
-def _solved(comparison: Comparison, ax: Any, inks: Theme) -> None:
-    names = list(comparison.summary)
-    shares = _numbers(summary.solved_share for summary in comparison.summary.values())
-    colours = [colour for _, colour in _coloured(names)]
-    errors = np.abs(shares[:, 1:] - shares[:, :1]).T
-    ax.barh(range(len(names)), shares[:, 0], 0.5, color=colours, xerr=errors, ecolor=inks.wall)
-    ax.set_yticks(range(len(names)), names, parse_math=False)
-    ax.set(
-        xlabel="solved share and its 95% interval", xlim=(0, 1.02), ylim=(len(names) - 0.5, -0.5)
-    )
-    ax.xaxis.set_major_formatter(ticker.PercentFormatter(1))
 
 
 def _growth(sweep: SizeSweep, ax: Any, inks: Theme, measure: str) -> None:
@@ -116,7 +108,7 @@ def _growth(sweep: SizeSweep, ax: Any, inks: Theme, measure: str) -> None:
 def _gas_medians(sweep: ParticleSweep | ThreadSweep, ax: Any, inks: Theme, measure: str) -> None:
     for curve in sweep.summary.values():
         spreads = {value: getattr(summary, measure) for value, summary in curve.items()}
-        _medians(ax, spreads, SERIES[0], "measured")
+        _medians(ax, spreads, SERIES[0], "measured" if measure == "steps" else None)
     if isinstance(sweep, ParticleSweep) and measure == "steps" and sweep.exact:
         _reference(ax, inks, list(sweep.exact), list(sweep.exact.values()), "exact")
     ax.set(xlabel=sweep.over, ylabel=f"median {'exit tick' if measure == 'steps' else 'time'}")
@@ -134,12 +126,18 @@ def _speedup(sweep: ParticleSweep | ThreadSweep, ax: Any, inks: Theme) -> None:
         _reference(ax, inks, list(sweep.exact), exact, "exact")
     unit = "time" if isinstance(sweep, ThreadSweep) else "ticks"
     ax.set(xlabel=sweep.over, ylabel=f"speed-up in {unit}")
-    _logarithmic(ax.yaxis, "over_shortest")
+    _logarithmic(ax.yaxis, "speedup")
     _swept(ax, sweep)
 
 
 def _efficiency(sweep: ParticleSweep | ThreadSweep, ax: Any, inks: Theme) -> None:
     _points(ax, sweep.efficiency, SERIES[0], None)
+    ax.plot(
+        list(sweep.efficiency),
+        _numbers(sweep.efficiency.values())[:, 0],
+        color=SERIES[0],
+        linewidth=0.8,
+    )
     ax.set(xlabel=sweep.over, ylabel="efficiency", ylim=(0, None))
     ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))
     _swept(ax, sweep)
@@ -158,7 +156,7 @@ def _solvable(sweep: DensitySweep, ax: Any, inks: Theme) -> None:
     ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))
 
 
-def _medians(ax: Any, spreads: dict[float, Spread], colour: str, label: str) -> None:
+def _medians(ax: Any, spreads: dict[float, Spread], colour: str, label: str | None) -> None:
     """Medians with their intervals. One that is only a lower bound is an arrowhead."""
     _points(ax, {value: spread.median for value, spread in spreads.items()}, colour, label)
     for value, spread in spreads.items():
@@ -168,7 +166,7 @@ def _medians(ax: Any, spreads: dict[float, Spread], colour: str, label: str) -> 
 
 def _points(ax: Any, estimates: dict[float, Estimate], colour: str, label: str | None) -> None:
     value, low, high = _numbers(estimates.values()).T
-    ax.vlines(list(estimates), low, high, color=colour, linewidth=1.2)
+    ax.plot([list(estimates)] * 2, [low, high], color=colour, linewidth=1.2)
     ax.plot(list(estimates), value, "o", color=colour, markersize=5, label=label)
 
 
@@ -187,21 +185,27 @@ def _swept(ax: Any, sweep: Any) -> None:
 def _logarithmic(axis: Any, measure: str) -> None:
     """A logarithmic scale with plain labels, also where it spans less than a decade."""
     ax, name = axis.axes, axis.axis_name
-    if not axis.get_data_interval()[1] > 0:
+    least, most = axis.get_data_interval()
+    if not most > 0:
         return
+    if least == most:
+        ax.set(**{f"{name}lim": (least / 1.1, most * 1.1)})
     ax.set(**{f"{name}scale": "log"})
     low, high = axis.get_view_interval()
     if high < 3 * low:
         axis.set_major_locator(ticker.MaxNLocator(5))
-    elif high < 100 * low:
+    elif high < 300 * low:
         axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
-    show = {"steps": ticker.EngFormatter(sep=""), "seconds": _time_label}.get(measure, tables.times)
+    show = _LABELS.get(measure, "{:g}×".format)
     axis.set_major_formatter(lambda value, _: show(value))
     axis.set_minor_formatter(ticker.NullFormatter())
 
 
 def _time_label(seconds: float) -> str:
     return duration(seconds * (1 + 1e-9)) if seconds < 60 else f"{seconds:,.0f} s"
+
+
+_LABELS: dict[str, tables.Show] = {"steps": ticker.EngFormatter(sep=""), "seconds": _time_label}
 
 
 def _numbers(estimates: Iterable[Estimate]) -> Any:
@@ -221,7 +225,6 @@ PANELS: dict[str | None, dict[str, Panel]] = {
         "steps": _finishing,
         "seconds": partial(_strips, measure="seconds"),
         "length": partial(_strips, measure="over_shortest"),
-        "solved": _solved,
     },
     "size": {measure: partial(_growth, measure=measure) for measure in ("steps", "seconds")},
     "particles": {

@@ -127,6 +127,7 @@ def _gas(
     gas = field[0]
     if len(mazes) > 1 or len(field) > 1 or gas.solver != "gas" or over in gas.options:
         raise MazeError(f"a sweep over {over} runs the gas alone, on one maze, and sets its {over}")
+    check_particles(gas.options.get("particles", 1))
     for count in counts:
         yield count, gas._replace(options=gas.options | {over: count}), *mazes[0]
 

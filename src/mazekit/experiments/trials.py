@@ -17,7 +17,8 @@ from mazekit.solvers.table import SOLVERS
 
 DEFAULT_TIMEOUT = 10.0
 MAX_TRIALS = 1_000_000
-_TIMED_SECONDS = 0.001  # A shorter run is repeated until it has taken this long.
+_QUICK_SECONDS = 0.01  # One hiccup could spoil a shorter run, so it is done at least three times,
+_TIMED_SECONDS = 0.0005  # and until it has taken this long.
 _WARMING_SECONDS = 0.02
 
 _warmed: set[str] = set()  # the entrants that this process has run before
@@ -78,12 +79,11 @@ def timed_run(trial: Trial) -> Run:
         trial.solve(maze, timeout=_WARMING_SECONDS)
         _warmed.add(trial.entrant.label)
     result = trial.solve(maze)
-    times = [spent := result.seconds]
-    while spent < _TIMED_SECONDS and result.status != "gave-up":
-        times.append(trial.solve(maze).seconds)
-        spent += times[-1]
-    # The first of several also paid for cold caches.
-    return _row(trial, result, statistics.median(times[1:] or times))
+    times = [result.seconds]
+    if result.seconds < _QUICK_SECONDS and result.status != "gave-up":
+        while len(times) < 3 or sum(times) < _TIMED_SECONDS:
+            times.append(trial.solve(maze).seconds)
+    return _row(trial, result, statistics.median(times))
 
 
 def plain_run(trial: Trial) -> Run:

@@ -162,10 +162,11 @@ class Prediction:
 
         def survival(offsets: Array) -> Array:
             with np.errstate(invalid="ignore"):  # Infinite hazards give NaN, and so a refusal.
-                return np.exp(np.minimum(so_far - self._hazard(now + offsets, effort), 0))
+                return np.exp(np.minimum(so_far - self._hazard(now + offsets, effort), 0))  # type: ignore[no-any-return]
 
         worst = 4.0 * len(self._law.network.links) ** 2  # No square has a longer mean exit time.
-        total, done, latest = np.zeros(3), 0, 1.0
+        total: Array = np.zeros(3)
+        done, latest = 0, 1.0
         while latest * worst > 1e-9 * total[0] and done < _LAST_TICK:
             offsets, weights = _summing_rule(done)
             values = survival(offsets)

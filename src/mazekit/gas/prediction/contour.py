@@ -24,6 +24,10 @@ class ContourModes(Modes):
     def left(self, ticks: Array) -> Sum:
         return self._integral(ticks, 0)
 
+    def stayed(self, ticks: Array) -> Sum:
+        left, size = self.left(ticks)
+        return 1 - left, size
+
     def swing(self, ticks: Array) -> Sum:
         return self._integral(ticks, 8)
 

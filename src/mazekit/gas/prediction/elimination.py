@@ -64,6 +64,7 @@ def factorise(matrix: Any, **options: Any) -> Callable[[Array], Array]:
         raise CannotVouch(
             f"{unknowns:,} junctions on loops is past the prediction's limit of {MAX_CORE:,}"
         )
+    options |= {"panel_size": 4, "relax": 2}  # Narrow panels suit the small blocks of a flat maze.
     if unknowns <= _QUICK_UNKNOWNS:
         return splu(matrix.tocsc(), **options).solve  # type: ignore[no-any-return]
     factors = _aside(lambda: splu(matrix.tocsc(), **options))

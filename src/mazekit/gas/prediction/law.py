@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -79,16 +79,15 @@ class ExitLaw:
             refine(early, lambda some: np.outer([0, 0, most], np.ones(len(some))))
         else:
             refine(early, self._iterated)
-        refine(~early, lambda some: _descend(spans(), some, False))
+        refine(~early, partial(_descend, spans, False))
         if effort >= Effort.ITERATE:
             refine(ticks <= self._iteration.horizon, self._iterated)
         if effort >= Effort.PARITY:
-            refine(~early & (hazard[1] > _TAIL), lambda some: _descend(spans(), some, True))
-        in_tail = ~early & (hazard[1] <= _TAIL)
-        if effort >= Effort.TAIL:
-            refine(in_tail & (hazard[2] > self.floor), lambda some: _descend(tails(), some, False))
-        if effort >= Effort.TAIL_PARITY:
-            refine(in_tail & (hazard[2] > self.floor), lambda some: _descend(tails(), some, True))
+            refine(~early & (hazard[1] > _TAIL), partial(_descend, spans, True))
+        for needed, parity in ((Effort.TAIL, False), (Effort.TAIL_PARITY, True)):
+            if effort >= needed:
+                in_tail = ~early & (ticks <= self._tail_end) & (hazard[1] <= _TAIL)
+                refine(in_tail & (hazard[2] > self.floor), partial(_descend, tails, parity))
         return hazard
 
     def _iterated(self, ticks: Array) -> Array:
@@ -105,19 +104,24 @@ class ExitLaw:
         first, last = slowest / _SPAN, 30 * slowest
         while True:
             yield (span := self._span(Span, max(first, EARLY), last, _TAIL * TOLERANCE / 4))
-            if _at_first(span)[2] <= _TAIL:
+            if _most_before(span) <= _TAIL:
                 return
             first, last = first / _SPAN, first
 
+    @cached_property
+    def _tail_end(self) -> float:
+        """A tick by which the usual spans have taken over."""
+        ladder = (EARLY * 1.1 ** np.arange(1, 400)).round()
+        return float(ladder[(self.hazard(ladder, Effort.USUAL)[1] > _TAIL).argmax()])
+
     def _tail_spans(self) -> Iterator[Span]:
         """Spans from where the tail ends down to where it is negligible."""
-        ladder = EARLY * 1.1 ** np.arange(1, 400)
-        last = ladder[(self.hazard(ladder.round(), Effort.USUAL)[1] > _TAIL).argmax()]
+        last = self._tail_end
         while True:
             yield (
                 span := self._span(TailSpan, max(last / _TAIL_SPAN, EARLY), last, self.floor / 4)
             )
-            if _at_first(span)[2] <= self.floor:
+            if _most_before(span) <= self.floor:
                 return
             last = span.first
 
@@ -127,22 +131,23 @@ class ExitLaw:
         return self._spans[kind, first]
 
 
-def _descend(spans: Iterator[Span], ticks: Array, parity: bool) -> Array:
+def _descend(spans: Callable[[], Iterator[Span]], parity: bool, ticks: Array) -> Array:
     """Each tick's hazard by its own span. Below the last span, only an upper bound is known."""
     hazard = np.zeros((3, len(ticks)))
     waiting = np.ones(len(ticks), bool)
-    for span in spans:
+    for span in spans():
         if (inside := waiting & (ticks >= span.first)).any():
             hazard[:, inside] = _as_hazard(*span.chances(ticks[inside], parity))
         waiting &= ~inside
         if not waiting.any():
             break
-        hazard[2, waiting] = _at_first(span)[2]
+        hazard[2, waiting] = _most_before(span)
     return hazard
 
 
-def _at_first(span: Span) -> Array:
-    return _as_hazard(*span.chances(np.array([span.first]), False))[:, 0]
+def _most_before(span: Span) -> float:
+    """The most that the hazard can be at a span's first tick."""
+    return float(_as_hazard(*span.chances(np.array([span.first]), False))[2, 0])
 
 
 def _as_hazard(left: Array, stayed: Array, error: Array | float) -> Array:

@@ -79,10 +79,14 @@ class Modes:
 
     @cached_property
     def _modes(self) -> tuple[Array, Array, Array]:
-        shift, diagonal, beside, at_exits, anywhere = self.projection
-        values, vectors = np.linalg.eigh(np.diag(diagonal) + np.diag(beside, -1))
+        from scipy.linalg import eigh_tridiagonal
+
+        shift, diagonal, beside, *sums = self.projection
+        # Lost orthogonality repeats eigenvalues. The plain QR driver is robust to that.
+        values, vectors = eigh_tridiagonal(diagonal, beside, lapack_driver="stev")
+        at_exits, anywhere = np.einsum("sk,km,m->sm", sums, vectors, vectors[0])
         rates = shift * (1 / np.clip(values, shift / (8 + shift), 1 - 1e-16) - 1)
-        return rates, at_exits @ vectors * vectors[0], anywhere @ vectors * vectors[0]
+        return rates, at_exits, anywhere
 
     def _log_decay(self, ticks: Array) -> Array:
         """Ticks × modes. Modes that change sign each tick count as gone: they are the swing."""

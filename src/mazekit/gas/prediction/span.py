@@ -31,6 +31,7 @@ class Span:
         self.network, self.first, self.floor = network, first, floor
         self.probes = np.geomspace(first, last, 24)
         self.recent, self.drift = self._converge(network.exits, network.exits, self._is_sharp)
+        self.doubt = 0 if self._has_arrived(self.recent) else 1
 
     def chances(self, ticks: Array, parity: bool) -> tuple[Array, Array, Array]:
         """The chance of having left, that of having stayed, and the smaller one's error.
@@ -41,7 +42,7 @@ class Span:
         left, stayed, error = _smooth(self.recent, ticks)
         least = np.abs(np.minimum(left, stayed))
         error = np.where((error > least / 100) & (left < stayed), error + self.floor, error)
-        error += _DRIFT_GROWTH * self.drift * least
+        error += _DRIFT_GROWTH * self.drift * least + self.doubt
         if not self.network.has_rooms:
             return left, stayed, error
         if not parity:  # No tick's chance is negative, so the swing is at most half of one.
@@ -72,8 +73,12 @@ class Span:
     def _is_sharp(self, recent: Recent) -> bool:
         left, stayed, error = _smooth(recent, self.probes)
         sharp = error <= _AIM * np.minimum(left, stayed) + self.floor
-        # Too few steps also give a steady zero. That shows first at the last tick.
-        return bool(sharp.all() and left[-1] > 100 * error[-1])
+        return bool(sharp.all()) and self._has_arrived(recent)
+
+    def _has_arrived(self, recent: Recent) -> bool:
+        """Too few steps give a steady zero that looks converged. It shows at the last tick."""
+        left, _, error = _smooth(recent, self.probes[-1:])
+        return bool(left[0] > 100 * error[0])
 
     def _converge(
         self, leak: Array, exits: Array, is_sharp: Callable[[Recent], bool]
