@@ -45,7 +45,6 @@ def solve(
     >>> solve([[0, 1, 0]], "gas", start=(0, 0), goal=(0, 2)).status
     'no-path'
     """
-    began = clock()
     if solver.__class__ is not str or solver not in SOLVERS:
         solver = one_of("solver", solver, SOLVERS)
     row = SOLVERS[solver]
@@ -58,10 +57,12 @@ def solve(
     limit = _ENDLESS if max_steps is None else min(whole("max_steps", max_steps), _ENDLESS)
     seconds = math.inf if timeout is None else real("timeout", timeout)
 
+    begin = resolve(row.address)  # It may import a module, which is no part of solving.
+    began = clock()
     maze = as_maze(maze, start, goal)
     if "costs" in options:  # The result keeps its options, so they must not change under it.
         options["costs"] = resolve("solvers.costs:as_costs")(maze, options["costs"])
-    search: Search = resolve(row.address)(maze, **options)
+    search: Search = begin(maze, **options)
     try:
         if search.status is None and search.grain == 1 and engine.compiled:
             # Most searches end within one slice, and pacing it would be a tenth of their time.

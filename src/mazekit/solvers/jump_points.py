@@ -101,7 +101,7 @@ def _run(marks: Array, stride: int, stops: Array, row: int, col: int, direction:
         clear = trailing_zeros(stops[word] >> bit)
         moves += clear
         if bit + clear < _SPAN or moves >= _FARTHEST:
-            return moves * (marks[u64(here + moves * ahead)] & WALL == 0)
+            return 0 if marks[u64(here + moves * ahead)] & WALL else moves
 
 
 def _new_stops(rows: int, cols: int) -> Array:
