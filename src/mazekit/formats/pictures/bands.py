@@ -56,13 +56,11 @@ def candidates(ink: Array) -> list[Bands]:
     size = ink.shape[1]
     into = np.r_[0, (sample[:, 1:] > sample[:, :-1]).sum(axis=0)]
     out_of = np.r_[0, (sample[:, 1:] < sample[:, :-1]).sum(axis=0)]
-    if not (into.any() and out_of.any()):
-        return []
-    found = [
-        each
-        for pitch in _pitches(into, out_of)
-        for each in _bands(*_refined(into, out_of, pitch), size)
-    ]
+    found: list[Bands] = []
+    for pitch in _pitches(into, out_of) if into.any() and out_of.any() else ():
+        found += _bands(*_refined(into, out_of, pitch), size)
+        if size > 4.5 * pitch:  # This many repeats are no accident, so finer peaks are overtones.
+            break
     return [each for each in found if len(each.cuts) > 3]
 
 

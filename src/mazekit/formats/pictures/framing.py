@@ -1,5 +1,7 @@
 """Finding the maze in a picture that also has margins, a title or a frame."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from mazekit.core.grid import Array
@@ -13,26 +15,27 @@ def bounds(ink: Array) -> Box:
     return _span(ink.any(axis=1)), _span(ink.any(axis=0))
 
 
-def walled_box(ink: Array) -> Box | None:
-    """The box of the largest figure's outer walls, if it has four."""
+def walled_boxes(ink: Array) -> Iterator[Box]:
+    """Boxes with four outer walls: round all the ink, and round its largest figure."""
     rows = _heaviest(_per_row(ink))
-    cols = _heaviest(_per_column(ink[rows]))
-    figure = ink[rows, cols]
-    across, down = _per_row(figure), _per_column(figure)
-    # Arrows and labels beside the maze make short lines, where its outer walls make long ones.
-    box = within((rows, cols), (_span(across > across.max() / 2), _span(down > down.max() / 2)))
-    return box if min(ink[box].shape) > 2 and _closure(ink[box]) > 0.7 else None
+    whole, largest = bounds(ink), (rows, _heaviest(_per_column(ink[rows])))
+    # A corridor straight through from gap to gap also splits the ink, so the whole comes first.
+    for figure, closure in [(whole, 0.7), (largest, 0.85)][: 1 + (largest != whole)]:
+        across, down = _per_row(ink[figure]), _per_column(ink[figure])
+        # Titles and arrows make short lines, where the outer walls make long ones.
+        box = within(figure, (_span(across > across.max() / 2), _span(down > down.max() / 2)))
+        if min(ink[box].shape) > 2 and _closure(ink[box]) > closure:
+            yield box
 
 
-def inside_frame(ink: Array, box: Box) -> tuple[Box, int] | None:
-    """If a box is an unbroken frame with a blank ring inside: what that holds, and its width."""
+def inside_frame(ink: Array, box: Box) -> Box | None:
+    """If a box is an unbroken frame with a blank ring inside, the space that it holds."""
     if _closure(ink[box]) < 0.999:
         return None
     hollow = within(box, bounds(~_thickened(ink[box])))
-    if min(ink[hollow].shape) < 7 or border(ink[hollow]).mean() > 0.005:
+    if min(ink[hollow].shape) < 7 or border(ink[hollow]).any():
         return None
-    content = bounds(ink[hollow])
-    return hollow, min(content[0].start, content[1].start)
+    return hollow
 
 
 def within(outer: Box, inner: Box) -> Box:

@@ -57,11 +57,11 @@ def _inside(ink: Array) -> Array:
 
 
 def _unframed(ink: Array) -> Array:
-    box = framing.walled_box(ink)
+    box = next(framing.walled_boxes(ink), None)
     if not (box and (framed := framing.inside_frame(ink, box))):
         return ink
     inner = np.zeros_like(ink)
-    inner[framed[0]] = ink[framed[0]]
+    inner[framed] = ink[framed]
     return inner
 
 

@@ -13,6 +13,7 @@ from mazekit.formats.pictures.framing import Box
 from mazekit.formats.pictures.tones import INK
 
 _THIN = 0.3  # of the pitch: a thinner wall is a line, which need not fill its band
+_FINE = 2.1  # pixels a square, below which a passage may be one pixel wide
 _FRAMES = 3
 
 
@@ -28,26 +29,38 @@ class Reading(NamedTuple):
         """How much of the pitch a wall takes."""
         return (self.rows.line_share + self.cols.line_share) / 2
 
+    def fills(self, shape: tuple[int, ...]) -> bool:
+        """Whether the outer squares end at the edges of the picture, with no margin."""
+        return all(
+            abs(each.cuts[0]) < 1.2 and abs(each.cuts[-1] - size) < 1.2
+            for each, size in zip((self.rows, self.cols), shape, strict=True)
+        )
+
 
 def recover(strength: Array) -> Reading | None:
     """The squares of a picture of how strongly each pixel is wall, if it has a lattice."""
-    if is_pixel_maze(strength):
-        return _fine(strength)
+    # Small print and noise make narrow passages too, but not a coarse pitch.
+    fine = is_pixel_maze(strength) and not seems_regular(strength[:600, :600], _FINE)
+    if fine and (reading := _fine(strength)):
+        return reading
     ink = strength > INK
     whole = slice(0, ink.shape[0]), slice(0, ink.shape[1])
     if reading := _walled(strength, ink, whole, _FRAMES):
         return reading
     reading = _fit(strength, whole)
-    if reading and _fills(reading.rows, len(ink)) and _fills(reading.cols, ink.shape[1]):
+    if reading and reading.rows.lines is None and reading.fills(ink.shape):
         return reading
     return _fit(strength, framing.bounds(ink))
 
 
-def seems_regular(strength: Array) -> bool:
-    """Whether the edges keep to a pitch both ways, so that a failed recovery is worth telling."""
+def seems_regular(strength: Array, least: float = 0.0) -> bool:
+    """Whether the edges keep to a pitch both ways, with squares of at least some pixels."""
     ink = strength > INK
-    ink = ink[framing.walled_box(ink) or framing.bounds(ink)]
-    return all(any(len(each.cuts) > 7 for each in bands.candidates(side)) for side in (ink, ink.T))
+    ink = ink[next(framing.walled_boxes(ink), None) or framing.bounds(ink)]
+    return all(
+        any(len(each.cuts) > 7 and each.size > least for each in bands.candidates(side))
+        for side in (ink, ink.T)
+    )
 
 
 def is_pixel_maze(strength: Array) -> bool:
@@ -55,8 +68,13 @@ def is_pixel_maze(strength: Array) -> bool:
     rows, cols = strength.shape
     edge = cols // 8 if cols > 64 else 0
     ink = strength[:: rows // 300 + 1 | 1, edge : cols - edge][:, :20_000] > 127
-    narrow = np.count_nonzero(ink[:, :-2] & ~ink[:, 1:-1] & ink[:, 2:])
-    return bool(narrow > 0.1 * np.count_nonzero(ink[:, :-1] & ~ink[:, 1:]))
+    return _is_narrow(ink) and bool(ink.mean() < 0.72 or cols <= 16)
+
+
+def _is_narrow(walls: Array) -> bool:
+    """Whether a fair share of the passages are one square wide."""
+    entered = walls[:, :-1] & ~walls[:, 1:]
+    return bool(np.count_nonzero(entered[:, :-1] & walls[:, 2:]) > 0.1 * np.count_nonzero(entered))
 
 
 def pixel_by_pixel(strength: Array, level: int = 127) -> Reading:
@@ -72,7 +90,7 @@ def _fine(strength: Array) -> Reading | None:
         box = inner if (border(strength[inner]) > 127).mean() > 0.85 else box
     corner = strength[box][:400, :400] > 127
     sides = [bands.candidates(side)[:1] for side in (corner, corner.T)]
-    if all(found and 1.1 < found[0].size < 2.1 and len(found[0].cuts) > 12 for found in sides):
+    if all(found and 1.1 < found[0].size < _FINE and len(found[0].cuts) > 12 for found in sides):
         return _fit(strength, box)
     sample = strength[:: len(strength) // 300 + 1]
     if np.count_nonzero((sample > INK) & (sample < 255 - INK)) > 0.1 * sample.size:
@@ -83,19 +101,19 @@ def _fine(strength: Array) -> Reading | None:
 
 def _walled(strength: Array, ink: Array, area: Box, frames: int) -> Reading | None:
     """The maze in an area, going by its outer walls and looking inside any frame."""
-    if (box := framing.walled_box(ink[area])) is None:
-        return None
-    box = framing.within(area, box)
-    reading = _fit(strength, box)
-    if frames and (framed := framing.inside_frame(ink, box)):
-        hollow, ring = framed
-        is_corridor = reading and ring > 1.6 * reading.rows.size * (1 - reading.line_share)
-        return reading if is_corridor else _walled(strength, ink, hollow, frames - 1) or reading
-    return reading
-
-
-def _fills(found: Bands, size: int) -> bool:
-    return bool(found.lines is None and abs(found.cuts[0]) < 1 and abs(found.cuts[-1] - size) < 1)
+    for found in framing.walled_boxes(ink[area]):
+        box = framing.within(area, found)
+        hollow = framing.inside_frame(ink, box) if frames else None
+        inner = _walled(strength, ink, hollow, frames - 1) if hollow else None
+        if inner and np.count_nonzero(~border(inner.walls)) in (0, 2):
+            return inner
+        outer = _fit(strength, box)
+        # A blank ring on the same lattice is no frame, but the maze's own outer corridor.
+        if inner and not (outer and np.array_equal(outer.walls[2:-2, 2:-2], inner.walls)):
+            return inner
+        if outer:
+            return outer
+    return None
 
 
 def _fit(strength: Array, box: Box) -> Reading | None:
@@ -103,11 +121,24 @@ def _fit(strength: Array, box: Box) -> Reading | None:
     for level in (INK, 140):
         ink = part > level
         pairs = list(product(bands.candidates(ink.T), bands.candidates(ink)))
-        pairs.sort(key=lambda pair: _stretch(*pair) > 1.2)
-        for rows, cols in pairs:
-            if _stretch(rows, cols) < 2.5 and (walls := _sample(part, rows, cols)) is not None:
+        for rows, cols in sorted(pairs, key=lambda pair: _stretch(*pair) > 1.2):
+            walls = _sample(part, rows, cols) if _stretch(rows, cols) < 2.5 else None
+            if (
+                walls is not None
+                and _explains(walls, ink, rows)
+                and _explains(walls.T, ink.T, cols)
+            ):
                 return Reading(walls, rows.moved(box[0].start), cols.moved(box[1].start))
     return None
+
+
+def _explains(walls: Array, ink: Array, rows: Bands) -> bool:
+    """Whether the squares have about as many edges as the pixels through their middles."""
+    cells = slice(None) if rows.lines is None else ~rows.lines
+    through = ink[rows.centres[cells].astype(int).clip(0, len(ink) - 1)]
+    seen, told = (np.count_nonzero(each[:, 1:] != each[:, :-1]) for each in (through, walls[cells]))
+    letters = 0 if rows.lines is None else min(told // 4, 12)
+    return bool(abs(seen - told) <= 0.08 * told + letters)
 
 
 def _stretch(rows: Bands, cols: Bands) -> float:
@@ -121,8 +152,9 @@ def _sample(strength: Array, rows: Bands, cols: Bands) -> Array | None:
     if rows.lines is None or cols.lines is None:
         even = max(abs(each.line_share - 0.5) for each in (rows, cols)) < 0.15
         walls = _blocks(levels) if even else None
-        covered = float(strength.mean()) / 255
-        return walls if walls is not None and abs(walls.mean() - covered) < 0.3 * covered else None
+        # Small enough blocks can cover any picture, so only clean ones may make wide passages.
+        sound = walls is not None and (_is_narrow(walls) or np.abs(levels - walls).max() < 0.1)
+        return walls if sound else None
     walls = _lines(levels, rows.lines, cols.lines) if thin else _blocks(levels)
     posts, cells = np.ix_(rows.lines, cols.lines), np.ix_(~rows.lines, ~cols.lines)
     if walls is None or walls[cells].any() or walls[posts].mean() < 0.65:

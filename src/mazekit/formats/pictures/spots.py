@@ -25,6 +25,7 @@ def marked_ends(
         _squares(_spots(picture.paint(kinds == hue), reach), reading) if hue in kinds else []
         for hue in (GREEN, BLUE, RED)
     )
+    blue = [each for each in blue if each not in green]  # Turquoise is both.
     if len(green) + len(blue) + len(red) == 2:
         start, goal = *green, *blue, *red
         return start, [goal]
@@ -38,6 +39,9 @@ def _spots(coloured: Array, reach: float) -> list[Array]:
     """The centres of the spots, or none if this colour also draws anything larger."""
     box = framing.bounds(coloured)
     part, corner = coloured[box], np.array([box[0].start, box[1].start])
+    least = (reach / 9) ** 2  # Smaller ones are JPEG's specks.
+    if np.count_nonzero(part) < least:
+        return []
     if max(part.shape) <= reach:
         return [corner + np.array(part.shape) / 2]
     if np.count_nonzero(part) > 8 * _MOST_GOALS * reach**2:
@@ -50,7 +54,7 @@ def _spots(coloured: Array, reach: float) -> list[Array]:
     if size.max() > reach:
         return []
     area = size.prod(axis=1)
-    return list((corner + low + size / 2)[area > area.max() / 6])  # Smaller ones are JPEG's specks.
+    return list((corner + low + size / 2)[area >= max(area.max() / 6, least)])
 
 
 def _squares(spots: list[Array], reading: Reading) -> list[Position]:

@@ -10,8 +10,9 @@ from mazekit.formats.pictures.opening import Picture
 
 INK = 90  # of 255: a line one pixel thick may be spread over two, each half as strong
 GREEN, BLUE, RED = 1, 2, 3
+NAME_THE_WALL = "give --wall dark, --wall light or --wall COLOUR"
 
-_TINT = 55  # how far in RGB a colour must lie from every blend of wall and floor to be neither
+_TINT = 50  # in RGB: a colour this far from every blend of wall and floor begins to be neither
 _HUES = {GREEN: (75, 180), BLUE: (180, 262), RED: (338, 388)}
 
 
@@ -25,20 +26,27 @@ class Tones(NamedTuple):
         """The opposite guess."""
         return Tones(self.floor, self.wall)
 
-    def strength(self, palette: Array) -> Array:
+    def strength(self, picture: Picture) -> Array:
+        """The level of every pixel."""
+        return picture.paint(self.levels(picture.palette))
+
+    def levels(self, palette: Array) -> Array:
         """From 0 for floor to 255 for wall. Other colours are marks or a route, so floor too."""
-        along, tinted = self._project(palette)
-        return np.where(tinted, 0, along.clip(0, 1) * 255).astype(np.uint8)
+        along, tint = self._project(palette)
+        return (along.clip(0, 1) * (2 - tint).clip(0, 1) * 255).astype(np.uint8)  # type: ignore[no-any-return]
 
     def tinted(self, palette: Array) -> Array:
         """Which colours are no blend of wall and floor."""
-        return self._project(palette)[1]
+        return self._project(palette)[1] > 1.5
 
     def _project(self, palette: Array) -> tuple[Array, Array]:
+        """How far each colour lies from floor towards wall, and how many tints it lies aside."""
         axis, offset = self.wall - self.floor, palette - self.floor
         along = offset @ axis / (axis @ axis)
         aside = np.linalg.norm(offset - along[:, None] * axis, axis=1)
-        return along, aside > min(_TINT, 0.3 * float(np.linalg.norm(axis)))
+        # JPEG drains the colour from thin lines, so grey is never a tint.
+        coloured = np.ptp(palette, axis=1) > 40
+        return along, coloured * aside / min(_TINT, 0.18 * float(np.linalg.norm(axis)))
 
 
 def guesses(picture: Picture, wall: str) -> list[Tones]:
