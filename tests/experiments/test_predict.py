@@ -8,7 +8,7 @@ from scipy import sparse, stats
 from walkers import MOVES, drawn, is_open, random_maze, survival
 
 import mazekit as mk
-from mazekit.gas.prediction import CannotVouch, elimination, mean_exit_time, network, span
+from mazekit.gas.prediction import CannotVouch, mean_exit_time, span
 
 PARTICLES = [1, 1000, 10**6]
 
@@ -158,13 +158,10 @@ def test_a_figure_that_has_not_converged_is_refused(monkeypatch):
             figure()
 
 
-@pytest.mark.parametrize(
-    ("module", "limit"), [(network, "MAX_OPEN_SQUARES"), (elimination, "MAX_CORE")]
-)
-def test_a_maze_past_a_limit_is_refused(monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, 100)
-    with pytest.raises(mk.MazeError, match="limit of 100"):
-        mk.predict(room(20, 20), particles=1).mean  # noqa: B018
+@pytest.mark.parametrize(("side", "cause"), [(1600, "2,556,801 loops"), (4500, "open squares")])
+def test_a_maze_past_a_limit_is_refused(side, cause):
+    with pytest.raises(mk.MazeError, match=f"{cause} is past"):
+        mk.predict(mk.Maze(np.zeros((side, side), bool), (0, 0), (9, 9)))
 
 
 @pytest.mark.parametrize(

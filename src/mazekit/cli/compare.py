@@ -13,7 +13,7 @@ from mazekit.core.tables import resolve
 
 def command(
     files: Annotated[
-        list[str] | None, Argument(metavar="[FILE]...", help="Maze files, or - for standard input.")
+        list[str] | None, Argument(metavar="FILE", help="Maze files, or - for standard input.")
     ] = None,
     solvers: experimenting.Solvers = None,
     trials: Annotated[

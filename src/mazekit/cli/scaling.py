@@ -14,7 +14,7 @@ from mazekit.core.tables import resolve
 def command(
     over: Annotated[str, Argument(metavar="OVER", help="size, particles, threads or density.")],
     file: Annotated[
-        str | None, Argument(metavar="[FILE]", help="The maze for particles or threads.")
+        str | None, Argument(metavar="FILE", help="The maze for particles or threads.")
     ] = None,
     values: Annotated[
         str | None, Option(metavar="A,B,...", help="The values to sweep, such as 8,16,32.")

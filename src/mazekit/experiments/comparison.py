@@ -86,7 +86,7 @@ class Comparison(Experiment):
         #: the maze, if every run had the same one
         self.maze = first if len(sources) == 1 and isinstance(first, Maze) else None
         if isinstance(first, Recipe):
-            self.title = f"{trials:,} mazes, {first.name}"
+            self.title = f"{trials:,} fresh {first.name} maze{'s' * (trials > 1)}"
         else:
             rows, cols = first.shape
             where = (

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from mazekit.core.errors import MazeError
 from mazekit.core.executors import run_tasks
 from mazekit.core.wording import duration
 from mazekit.experiments import estimates, tables
@@ -12,7 +13,7 @@ from mazekit.experiments.estimates import Estimate, Summary
 from mazekit.experiments.experiment import Experiment
 from mazekit.experiments.tables import Table, median_with_interval, with_interval
 from mazekit.experiments.trials import Run, Trial, plain_run
-from mazekit.gas.prediction import CannotVouch, Prediction
+from mazekit.gas.prediction import Prediction
 
 OWN_ENDS, ACROSS = "start to goal", "side to side"
 
@@ -159,7 +160,7 @@ class ParticleSweep(_GasSweep):
         """The predicted median exit tick at each value, where there is one to vouch for."""
         maze, medians = self._trials[0].maze(), {}
         for count in [] if self.interrupted else self.speedup:  # Ctrl-C must not wait for these.
-            with suppress(CannotVouch):
+            with suppress(MazeError):  # The maze is past its limits, or it cannot vouch.
                 medians[count] = Prediction(maze, int(count)).median
         return {count: median for count, median in medians.items() if 0 < median < float("inf")}
 

@@ -120,7 +120,8 @@ class Experiment:
         """The kind of file that `save` would write. Raises `MazeError` if there is none."""
         if format is None and hasattr(target, "write"):
             raise MazeError('saving to a file object needs a format, such as format="csv"')
-        return one_of("kind of file", (format or Path(target).suffix).lstrip("."), cls.kinds)  # type: ignore[arg-type]
+        name = format or Path(target).suffix or Path(target).name  # type: ignore[arg-type]
+        return one_of("kind of file", name.lstrip("."), cls.kinds)
 
     def save(self, target: PathLike | IO[bytes], format: str | None = None, **options: Any) -> None:
         """Write the runs (csv, json) or a plot (png, svg, pdf; takes panels, theme and title)."""

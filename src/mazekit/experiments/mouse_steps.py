@@ -11,9 +11,9 @@ import numpy as np
 
 from mazekit.core.grid import DOWN, RIGHT, Array
 from mazekit.core.maze import Maze
-from mazekit.gas.prediction.elimination import factorise
-from mazekit.gas.prediction.law import expected_steps
-from mazekit.gas.prediction.network import CannotVouch, check_open_squares
+from mazekit.gas.prediction.elimination import factorised
+from mazekit.gas.prediction.law import CannotVouch, expected_steps
+from mazekit.gas.prediction.network import check_limits
 from mazekit.solvers.mouse import CROSSROADS, GOAL, choices, needs_turns, ways_of
 
 _WALL, _EXIT = -1, -2  # in place of the stop that a run leads to
@@ -44,7 +44,7 @@ def predict_mouse(maze: Maze) -> MousePrediction:
     start, goals = maze.end_indices()
     if start in goals:
         return MousePrediction(0.0, False)
-    check_open_squares(maze)
+    check_limits(maze)
     ways = ways_of(maze)
     turns = needs_turns(maze, ways)
     if turns is None:
@@ -118,7 +118,8 @@ def _mean_with_stack(runs: _Runs) -> float:
     outward = stop == 0
 
     def solve(scale: Array, known: Array) -> Array:
-        return factorise(eye_array(len(stop)) - diags_array(scale) @ onward)(known)
+        with factorised(eye_array(len(stop)) - diags_array(scale) @ onward) as solver:
+            return solver(known)
 
     escape = np.ones(len(stop))
     for _ in range(_MAX_ROUNDS):

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib import ticker
 
+from mazekit.core.errors import MazeError
 from mazekit.core.maze import Maze
 from mazekit.core.wording import duration
 from mazekit.experiments import tables
@@ -18,7 +19,7 @@ from mazekit.experiments.entrants import Entrant
 from mazekit.experiments.estimates import Estimate, Spread
 from mazekit.experiments.prediction import PREDICTABLE, predict
 from mazekit.experiments.trials import Run
-from mazekit.gas.prediction import CannotVouch, Prediction
+from mazekit.gas.prediction import Prediction
 from mazekit.render.palette import SERIES, Theme
 
 PERCOLATION = 0.407254  #: one minus the square lattice's site percolation threshold
@@ -36,7 +37,7 @@ def _finishing(comparison: Comparison, ax: Any, inks: Theme) -> None:
             ax.plot(steps[-1], shares[-1], ">", color=colour, clip_on=False)
     for entrant in comparison.entrants.values():
         if comparison.maze is not None and entrant.solver in PREDICTABLE:
-            with suppress(CannotVouch):
+            with suppress(MazeError):  # The maze is past its limits, or it cannot vouch.
                 _exact(comparison.maze, entrant, ax, inks)
     ax.set(xlabel="steps", ylabel="runs finished", gid=CROWDED, ylim=(-0.02, 1.02))
     ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))

@@ -17,8 +17,8 @@ from numpy.typing import ArrayLike
 from mazekit.core.errors import MazeError, brief, real, whole
 from mazekit.core.grid import Array
 from mazekit.core.maze import Maze
-from mazekit.gas.prediction.law import EARLY, RESOLUTION, TOLERANCE, Effort, ExitLaw
-from mazekit.gas.prediction.network import CannotVouch, network_of
+from mazekit.gas.prediction.law import EARLY, RESOLUTION, TOLERANCE, CannotVouch, Effort, ExitLaw
+from mazekit.gas.prediction.network import network_of
 from mazekit.gas.race import DEFAULT_PARTICLES
 
 __all__ = ["CannotVouch", "Prediction", "mean_exit_time", "predict"]

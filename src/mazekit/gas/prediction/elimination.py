@@ -6,20 +6,19 @@ So dead ends and corridors are eliminated here, keeping the leak apart and never
 junctions that remain, the core, go to SuperLU.
 """
 
-import threading
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mazekit.core.grid import Array
 from mazekit.core.kernel import helper, kernel, u32
-from mazekit.gas.prediction.network import CannotVouch
 
-MAX_CORE = 2_500_000
 _NODES_A_SLICE = 1 << 20
-_QUICK_UNKNOWNS = 20_000  # SuperLU is back from this many before Ctrl-C feels slow.
+
+Solve = Callable[[Array], Array]
 
 
 class _Steps(NamedTuple):
@@ -30,50 +29,60 @@ class _Steps(NamedTuple):
     pivot: Array
 
 
-class Elimination:
-    """One matrix, factorised. `drift` is the measured relative error of its solutions."""
+class System(NamedTuple):
+    """One matrix, factorised."""
 
-    def __init__(self, links: Array, leak: Array) -> None:
-        nodes = len(links)
-        links, weights, kept = links.copy(), np.ones(links.shape), leak.copy()
-        self.steps = _Steps(np.empty((nodes, 2), np.int32), np.zeros((nodes, 2)), np.ones(nodes))
-        in_core = np.zeros(nodes, np.uint8)
-        for end in range(nodes, 0, -_NODES_A_SLICE):
-            _eliminate(links, weights, kept, in_core, self.steps, max(end - _NODES_A_SLICE, 0), end)
-        self.core = np.flatnonzero(in_core)
-        if len(self.core):
-            self.solve_core = _factorise_core(self.core, links, weights, kept)
+    solve: Solve  #: overwrites y with the solution, and returns it
+    drift: float  #: the measured relative error of its solutions
+
+
+@contextmanager
+def eliminated(links: Array, leak: Array) -> Iterator[System]:
+    """The system of a network whose links all have weight 1."""
+    nodes = len(links)
+    links, weights, kept = links.copy(), np.ones(links.shape), leak.copy()
+    steps = _Steps(np.empty((nodes, 2), np.int32), np.zeros((nodes, 2)), np.ones(nodes))
+    in_core = np.zeros(nodes, np.uint8)
+    for end in range(nodes, 0, -_NODES_A_SLICE):
+        _eliminate(links, weights, kept, in_core, steps, max(end - _NODES_A_SLICE, 0), end)
+    core = np.flatnonzero(in_core)
+    with _core_solver(core, links, weights, kept) as solve_core:
+        del links, weights, kept
+
+        def solve(y: Array) -> Array:
+            _pass_on(steps, y)
+            y[core] = solve_core(y[core])
+            _substitute(steps, y)
+            return y
+
         # L times a constant is zero, so the exact solution for the leak itself is all ones.
-        self.drift = float(np.abs(self.solve(leak.copy()) - 1).max())
-
-    def solve(self, y: Array) -> Array:
-        """Overwrite `y` with the solution, and return it."""
-        _pass_on(self.steps, y)
-        if len(self.core):
-            y[self.core] = self.solve_core(y[self.core])
-        _substitute(self.steps, y)
-        return y
+        yield System(solve, float(np.abs(solve(leak.copy()) - 1).max()))
 
 
-def factorise(matrix: Any, **options: Any) -> Callable[[Array], Array]:
-    """The function that solves a sparse system, by SuperLU, without holding up Ctrl-C."""
+@contextmanager
+def factorised(matrix: Any, **options: Any) -> Iterator[Solve]:
+    """The function that solves a sparse system by SuperLU.
+
+    The factors live on a thread of their own: a caller that only waits can hear Ctrl-C, and
+    SciPy frees them only on the thread that made them.
+    """
     from scipy.sparse.linalg import splu
 
-    unknowns = matrix.shape[0]
-    if unknowns > MAX_CORE:
-        raise CannotVouch(
-            f"{unknowns:,} junctions on loops is past the prediction's limit of {MAX_CORE:,}"
-        )
     options |= {"panel_size": 4, "relax": 2}  # Narrow panels suit the small blocks of a flat maze.
-    if unknowns <= _QUICK_UNKNOWNS:
-        return splu(matrix.tocsc(), **options).solve  # type: ignore[no-any-return]
-    factors = _aside(lambda: splu(matrix.tocsc(), **options))
-    return lambda y: _aside(lambda: factors.solve(y))
+    home, factors = ThreadPoolExecutor(1, "mazekit-superlu"), []
+    try:
+        home.submit(lambda: factors.append(splu(matrix.tocsc(), **options))).result()
+        yield lambda y: home.submit(lambda: factors[0].solve(y)).result()
+    finally:
+        home.submit(factors.clear)
+        home.shutdown(wait=False)
 
 
-def _factorise_core(
+def _core_solver(
     core: Array, links: Array, weights: Array, leak: Array
-) -> Callable[[Array], Array]:
+) -> AbstractContextManager[Solve]:
+    if not len(core):
+        return nullcontext(np.copy)
     from scipy.sparse import coo_array, diags_array
 
     rows, slots = np.nonzero(links[core] >= 0)
@@ -81,21 +90,7 @@ def _factorise_core(
     between = coo_array((weights[core[rows], slots], (rows, columns)), shape=(len(core),) * 2)
     matrix = diags_array(between.sum(axis=1) + leak[core]) - between
     symmetric = {"diag_pivot_thresh": 0, "options": {"SymmetricMode": True}}
-    return factorise(matrix, permc_spec="MMD_AT_PLUS_A", **symmetric)
-
-
-def _aside(work: Callable[[], Any]) -> Any:
-    """Wait for work on a thread that, unlike a pool's, the process need not wait for at exit."""
-    future: Future[Any] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future.result()
+    return factorised(matrix, permc_spec="MMD_AT_PLUS_A", **symmetric)
 
 
 @kernel

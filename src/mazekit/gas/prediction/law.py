@@ -7,10 +7,11 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from mazekit.core.errors import MazeError
 from mazekit.core.grid import Array
-from mazekit.gas.prediction.elimination import Elimination
+from mazekit.gas.prediction.elimination import eliminated
 from mazekit.gas.prediction.iteration import Iteration
-from mazekit.gas.prediction.network import CannotVouch, Network
+from mazekit.gas.prediction.network import Network
 from mazekit.gas.prediction.span import Span, TailSpan
 
 ACCURACY = 1e-3  #: what is promised of every figure
@@ -21,6 +22,10 @@ _SPAN = 100  # the ratio of a span's last tick to its first
 _TAIL = 1e-9  # the least chance that a usual span resolves
 _TAIL_SPAN = 3
 _TICKS_AT_ONCE = 2048
+
+
+class CannotVouch(MazeError):
+    """A figure cannot be given to the promised accuracy, so it is not given at all."""
 
 
 class Effort(IntEnum):
@@ -35,10 +40,10 @@ class Effort(IntEnum):
 
 def expected_steps(links: Array, exits: Array, costs: Array) -> Array:
     """Each node's expected cost to exit, if leaving it by all its ways once costs `costs`."""
-    system = Elimination(links, exits)
-    if not system.drift < TOLERANCE:
-        raise CannotVouch("cannot vouch for the mean: rounding errors grow too large in this maze")
-    return system.solve(costs)
+    with eliminated(links, exits) as system:
+        if system.drift < TOLERANCE:
+            return system.solve(costs)
+    raise CannotVouch("cannot vouch for the mean: rounding errors grow too large in this maze")
 
 
 class ExitLaw:
@@ -153,5 +158,6 @@ def _most_before(span: Span) -> float:
 def _as_hazard(left: Array, stayed: Array, error: Array | float) -> Array:
     error = np.array([[0], [-1], [1]]) * error
     with np.errstate(divide="ignore"):
-        early = -np.log1p(-np.clip(left + error, 0, 1))
-        return np.where(left < stayed, early, -np.log(np.clip(stayed - error, 0, 1)))
+        hazard: Array = -np.log1p(-np.clip(left + error, 0, 1))
+        np.copyto(hazard, -np.log(np.clip(stayed - error, 0, 1)), where=left >= stayed)
+    return hazard

@@ -14,7 +14,7 @@ import numpy as np
 
 from mazekit.core.grid import Array
 from mazekit.core.kernel import expect
-from mazekit.gas.prediction.elimination import Elimination
+from mazekit.gas.prediction.elimination import Solve
 
 _STEPS_A_ROUND = 6
 
@@ -31,8 +31,8 @@ class Projection(NamedTuple):
     anywhere: Array
 
 
-def projections(system: Elimination, shift: float, exits: Array) -> Iterator[Projection]:
-    """Ever larger projections, endlessly. `system` solves with M + shift."""
+def projections(solve: Solve, shift: float, exits: Array) -> Iterator[Projection]:
+    """Ever larger projections, endlessly. `solve` solves with M + shift."""
     expect(100 * len(exits))
     doors = np.flatnonzero(exits)
     previous, vector, work = np.zeros((3, len(exits)))
@@ -43,7 +43,7 @@ def projections(system: Elimination, shift: float, exits: Array) -> Iterator[Pro
     for step in count(1):
         at_exits.append(_dot(vector[doors], exits[doors]))
         anywhere.append(float(vector.sum()))
-        system.solve(np.multiply(vector, shift, out=work))
+        solve(np.multiply(vector, shift, out=work))
         work -= np.multiply(previous, beside[-1], out=previous)
         diagonal.append(_dot(work, vector))
         work -= np.multiply(vector, diagonal[-1], out=previous)

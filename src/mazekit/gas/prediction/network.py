@@ -11,10 +11,7 @@ from mazekit.core.grid import Array, offset
 from mazekit.core.maze import Maze
 
 MAX_OPEN_SQUARES = 20_000_000
-
-
-class CannotVouch(MazeError):
-    """A figure cannot be given to the promised accuracy, so it is not given at all."""
+MAX_LOOPS = 2_500_000  # Open ground has one for each square.
 
 
 @dataclass
@@ -37,12 +34,21 @@ class Network:
         return bool(free[self.links[free[:-1]]].any())
 
 
-def check_open_squares(maze: Maze) -> None:
-    """Refuse a maze whose prediction would need gigabytes."""
-    if (count := maze.grid.size - np.count_nonzero(maze.grid)) > MAX_OPEN_SQUARES:
-        raise CannotVouch(
-            f"{count:,} open squares is past the prediction's limit of {MAX_OPEN_SQUARES:,}"
-        )
+def check_limits(maze: Maze) -> None:
+    """Refuse a maze whose prediction would need minutes and many gigabytes."""
+
+    def check(count: int, limit: int, what: str) -> None:
+        if count > limit:
+            raise MazeError(f"{count:,} {what} is past the prediction's limit of {limit:,}")
+
+    squares = int(maze.grid.size - np.count_nonzero(maze.grid))
+    check(squares, MAX_OPEN_SQUARES, "open squares")
+    walls = maze.grid.view(bool)
+    links = sum(
+        len(walls) - step - int(np.count_nonzero(walls[step:] | walls[:-step]))
+        for step in (1, maze.stride)
+    )
+    check(links - squares + 1, MAX_LOOPS, "loops")
 
 
 def network_of(maze: Maze) -> Network | None:
@@ -50,7 +56,7 @@ def network_of(maze: Maze) -> Network | None:
     start, goals = maze.end_indices()
     if start in goals:
         return None
-    check_open_squares(maze)
+    check_limits(maze)
     grid = maze.grid.copy()
     grid[goals] = 1
     distance, order = flood(Maze.from_grid(grid, maze.shape), [start])

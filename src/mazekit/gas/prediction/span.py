@@ -9,7 +9,7 @@ import numpy as np
 
 from mazekit.core.grid import Array
 from mazekit.gas.prediction.contour import ContourModes
-from mazekit.gas.prediction.elimination import Elimination
+from mazekit.gas.prediction.elimination import eliminated
 from mazekit.gas.prediction.modes import Modes, Sum, projections
 from mazekit.gas.prediction.network import Network
 
@@ -84,12 +84,12 @@ class Span:
         self, leak: Array, exits: Array, is_sharp: Callable[[Recent], bool]
     ) -> tuple[Recent, float]:
         shift = self.sharpness / self.first
-        system = Elimination(self.network.links, leak + shift)
         recent: deque[Modes] = deque(maxlen=3)
-        for projection in islice(projections(system, shift, exits), _MAX_ROUNDS):
-            recent.append(self.kind(projection))
-            if len(recent) == 3 and is_sharp(recent):
-                break
+        with eliminated(self.network.links, leak + shift) as system:
+            for projection in islice(projections(system.solve, shift, exits), _MAX_ROUNDS):
+                recent.append(self.kind(projection))
+                if len(recent) == 3 and is_sharp(recent):
+                    break
         return recent, system.drift
 
 
