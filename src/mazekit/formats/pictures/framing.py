@@ -24,7 +24,7 @@ def walled_boxes(ink: Array) -> Iterator[Box]:
         across, down = _per_row(ink[figure]), _per_column(ink[figure])
         # Titles and arrows make short lines, where the outer walls make long ones.
         box = within(figure, (_span(across > across.max() / 2), _span(down > down.max() / 2)))
-        if min(ink[box].shape) > 2 and _closure(ink[box]) > closure:
+        if min(ink[box].shape) > 2 and _closure(ink[box]) > closure and _stubs(ink, box) < 7:
             yield box
 
 
@@ -44,6 +44,14 @@ def within(outer: Box, inner: Box) -> Box:
         slice(a.start + b.start, a.start + b.stop) for a, b in zip(outer, inner, strict=True)
     )
     return rows, cols
+
+
+def _stubs(ink: Array, box: Box) -> int:
+    """How many strokes lead out of a box. More than an arrow or two, and it is only a part."""
+    rows, cols = (slice(max(side.start - 3, 0), side.stop + 3) for side in box)
+    rings = [ink[at, cols] for at in (box[0].start - 3, box[0].stop + 2) if 0 <= at < len(ink)]
+    rings += [ink[rows, at] for at in (box[1].start - 3, box[1].stop + 2) if 0 <= at < len(ink.T)]
+    return sum(int(np.count_nonzero(ring[1:] > ring[:-1])) for ring in rings)
 
 
 def _thickened(ink: Array) -> Array:

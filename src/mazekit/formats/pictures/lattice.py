@@ -166,7 +166,8 @@ def _sample(strength: Array, rows: Bands, cols: Bands) -> Array | None:
 def _blocks(levels: Array) -> Array | None:
     walls: Array = levels > 0.5
     doubt = np.abs(levels - walls)
-    return walls if doubt.max() < 0.42 and doubt.mean() < 0.2 else None
+    crisp = np.median(doubt) < 0.01
+    return walls if doubt.max() < (0.33 if crisp else 0.42) and doubt.mean() < 0.2 else None
 
 
 def _lines(levels: Array, rows: Array, cols: Array) -> Array | None:
@@ -195,6 +196,8 @@ def _reduce(strength: Array, found: Bands, thin: bool) -> Array:
     low, high = found.cuts[:-1], found.cuts[1:]
     inset = 0.25 * (high - low) + 0.25
     lines = found.lines if thin and found.lines is not None else np.zeros(len(low), bool)
+    if thin:  # Nearly the whole length of a line, since a mark may hide its middle.
+        inset = np.minimum(inset, np.maximum(0.1 * (high - low), 2.5))
     inset[lines] = -min(0.08 * found.size + 0.4, 0.2 * found.size)
     middle = np.floor(found.centres)
     first = np.minimum(np.round(low + inset), middle).clip(0, len(strength) - 1).astype(int)

@@ -18,7 +18,7 @@ def draw(result: Result) -> Image.Image:
     ys, xs = (np.floor(each.centres).astype(int) for each in (rows, cols))
     passage = float(np.diff(rows.cuts)[1:3].max(initial=1))
     if maze.memo.get("freeform"):
-        passage = max(image.size) / 150
+        passage = max(image.size) / 70
     width = max(round(passage * 0.35), 1)
     if len(result.path) > 1:
         turns = np.r_[True, np.diff(result.path, 2, axis=0).any(axis=1), True]

@@ -50,9 +50,6 @@ def _numbers(values: Any, count: int) -> list[int]:
 
 
 def _wall_colours(palette: Array, wall: Array, exact: bool) -> Array:
-    """The wall's colour, and in an edited picture the plain black or white that stands for it."""
-    plain = 0 if wall.mean() < 128 else 255
-    away = np.abs(palette - wall).max(axis=1)
-    if exact:
-        return (away == 0) | (palette == 0).all(axis=1) & (plain == 0)  # type: ignore[no-any-return]
-    return (away < 12) | (np.abs(palette - plain).max(axis=1) < 40) & (plain == 0)  # type: ignore[no-any-return]
+    """The wall's colour, and the black that an editor would add to walls that are nearly so."""
+    same = np.abs(palette - wall).max(axis=1) <= (0 if exact else 12)
+    return same | (palette.max(axis=1) < 20) & (wall.mean() < 60)  # type: ignore[no-any-return]

@@ -7,7 +7,7 @@ from mazekit.core.flood import distances
 from mazekit.core.grid import Array
 from mazekit.core.maze import Maze
 from mazekit.formats.ends import border
-from mazekit.formats.pictures import framing, lattice
+from mazekit.formats.pictures import lattice
 from mazekit.formats.pictures.lattice import Reading
 from mazekit.formats.pictures.opening import Picture
 from mazekit.formats.pictures.tones import NAME_THE_WALL, Tones
@@ -18,27 +18,53 @@ _TINY = 13  # squares a side, below which a passage right round the maze is no s
 def either_way(picture: Picture, tones: Tones) -> Reading | None:
     """With the darker colour as wall, unless the lighter makes the more likely maze."""
     dark = lattice.recover(tones.strength(picture))
-    if dark and _is_closed(dark.walls) and not (_is_margin(dark.walls) or _is_fat(dark)):
-        if min(dark.walls.shape) >= _TINY * 2 or _is_connected(dark.walls):
-            return dark
+    if dark and _is_beyond_doubt(dark):
+        return dark
     light = lattice.recover(tones.swapped().strength(picture))
-    if not (light and _is_closed(light.walls) and _is_connected(light.walls)):
-        return dark
-    if dark is None or _is_fat(dark) != _is_fat(light):
+    if light and _is_closed(light.walls) and _is_roomy(light) and _joined_share(light.walls) > 0.9:
+        return light if dark is None else _likelier(dark, light, picture.index.shape)
+    if (
+        dark
+        and dark.walls.size > 100
+        and dark.walls.mean() > 0.6
+        and _joined_share(dark.walls) < 0.1
+    ):
+        raise _doubt()  # Open specks in a field of wall are likelier walls on an open floor.
+    return dark
+
+
+def _likelier(dark: Reading, light: Reading, shape: tuple[int, ...]) -> Reading:
+    if _is_fat(dark) != _is_fat(light):
         return dark if _is_fat(light) else light
-    # Either colour may be only a margin round a maze of the other.
-    inner, outer = sorted((dark, light), key=lambda each: each.walls.size)
-    if not _is_connected(dark.walls) and not _is_margin(light.walls):
+    if _joined_share(dark.walls) < 0.9 and not _is_margin(light.walls):
         return light
-    if not _is_closed(dark.walls):
-        return dark if light is outer else light
-    if not _is_margin(outer.walls):
-        return outer
-    if not outer.fills(picture.index.shape) or len(outer.walls) > len(inner.walls) + 2:
-        return inner
-    if min(outer.walls.shape) < _TINY:
+    # Either colour may be only a margin round a maze of the other.
+    rings = max(np.subtract(light.walls.shape, dark.walls.shape), key=abs) / 2
+    if rings >= 0:
+        is_maze = rings == 0 or (rings <= 1 and _is_closed(dark.walls))
+        return light if is_maze and not _is_margin(light.walls) else dark
+    if rings < -1 or not (_is_closed(dark.walls) and dark.fills(shape)):
+        return light
+    if min(dark.walls.shape) < _TINY:
         return dark
-    raise MazeError(f"the picture is a maze with dark walls and with light ones; {NAME_THE_WALL}")
+    raise _doubt()
+
+
+def _doubt() -> MazeError:
+    return MazeError(f"cannot tell whether the picture's walls are dark or light; {NAME_THE_WALL}")
+
+
+def _is_beyond_doubt(reading: Reading) -> bool:
+    """Whether it is a closed maze, too large to be one by chance, and no mere margin."""
+    walls = reading.walls
+    if min(walls.shape) < 2 * _TINY or not _is_closed(walls) or _is_fat(reading):
+        return False
+    return not border(walls).all() or (bool(walls[::2, ::2].all()) and not _is_margin(walls))
+
+
+def _is_roomy(reading: Reading) -> bool:
+    """Whether it is more than a margin round an obstacle or two."""
+    return bool(reading.walls[1:-1, 1:-1].mean() < 0.65)
 
 
 def _is_closed(walls: Array) -> bool:
@@ -55,18 +81,18 @@ def _is_fat(reading: Reading) -> bool:
 
 
 def _is_margin(walls: Array) -> bool:
-    """Whether the unbroken border only surrounds a nearly whole ring of the other colour."""
+    """Whether the unbroken border is double, or surrounds a nearly whole ring of the other colour."""
     if not border(walls).all():
         return False
     inner = walls[1:-1, 1:-1]
-    return _is_closed(~(inner[framing.bounds(~inner)] if border(inner).all() else inner))
+    return bool(border(inner).mean() > 0.9) or _is_closed(~inner)
 
 
-def _is_connected(walls: Array) -> bool:
-    """Whether nearly all the open squares are one network that fills a fair part of the maze."""
+def _joined_share(walls: Array) -> float:
+    """How many of the open squares are one network, going by floods from two of them."""
     floor = np.flatnonzero(~walls)
-    if len(floor) < 0.35 * walls[1:-1, 1:-1].size or not len(floor):
-        return False
+    if not len(floor):
+        return 0.0
     maze = Maze(walls)
     probes = (divmod(int(floor[len(floor) * part // 3]), walls.shape[1]) for part in (1, 2))
-    return any(np.count_nonzero(distances(maze, at) >= 0) > 0.9 * len(floor) for at in probes)
+    return max(int(np.count_nonzero(distances(maze, at) >= 0)) for at in probes) / len(floor)

@@ -21,10 +21,11 @@ class Tones(NamedTuple):
 
     wall: Array
     floor: Array
+    exact: bool = False  #: whether only the wall's very colour is wall, as over a heat map
 
     def swapped(self) -> "Tones":
         """The opposite guess."""
-        return Tones(self.floor, self.wall)
+        return Tones(self.floor, self.wall, self.exact)
 
     def strength(self, picture: Picture) -> Array:
         """The level of every pixel."""
@@ -32,12 +33,23 @@ class Tones(NamedTuple):
 
     def levels(self, palette: Array) -> Array:
         """From 0 for floor to 255 for wall. Other colours are marks or a route, so floor too."""
+        if self.exact:
+            return (np.linalg.norm(palette - self.wall, axis=1) < 24) * np.uint8(255)  # type: ignore[no-any-return]
         along, tint = self._project(palette)
+        along[(along < 0.3) & (tint > 0.4)] = 0  # a pale wash over the floor
         return (along.clip(0, 1) * (2 - tint).clip(0, 1) * 255).astype(np.uint8)  # type: ignore[no-any-return]
 
     def tinted(self, palette: Array) -> Array:
         """Which colours are no blend of wall and floor."""
         return self._project(palette)[1] > 1.5
+
+    def suited_to(self, picture: Picture) -> "Tones":
+        """Exact, if many other colours cover much of the picture."""
+        broad = (picture.counts > picture.index.size / 2000) & (
+            self._project(picture.palette)[1] > 0.8
+        )
+        washed = broad.sum() > 12 and picture.counts[broad].sum() > 0.25 * picture.index.size
+        return self._replace(exact=bool(washed))
 
     def _project(self, palette: Array) -> tuple[Array, Array]:
         """How far each colour lies from floor towards wall, and how many tints it lies aside."""
@@ -59,7 +71,7 @@ def guesses(picture: Picture, wall: str) -> list[Tones]:
         if near[chosen] > 160:
             raise MazeError(f"the picture has no colour like {brief(wall)}")
         other = _contrast(colours, counts, chosen)
-        return [] if other is None else [Tones(colours[chosen], colours[other])]
+        return [] if other is None else [Tones(colours[chosen], colours[other]).suited_to(picture)]
     grey = np.where(np.ptp(colours, axis=1) < 56, 30.0, 1.0)
     pairs: list[list[int]] = []
     for weights in (counts * grey, counts):
@@ -67,7 +79,7 @@ def guesses(picture: Picture, wall: str) -> list[Tones]:
         if (second := _contrast(colours, weights, first)) is not None:
             pair = sorted((first, second), key=lambda each: float(colours[each] @ (3, 6, 1)))
             pairs += [pair] * (pair not in pairs)
-    found = [Tones(colours[dark], colours[light]) for dark, light in pairs]
+    found = [Tones(colours[dark], colours[light]).suited_to(picture) for dark, light in pairs]
     return [each.swapped() for each in found] if wall.lower() == "light" else found
 
 
