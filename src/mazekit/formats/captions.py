@@ -65,8 +65,12 @@ def split(page: Page, wall: str) -> tuple[Page, Header]:
     if len(numbers) == 3 and len(sizes) == 2 and len(_numbers(sizes[0])) == 1:
         numbers = numbers[1:]  # A count of mazes, then the size.
     ends = named_ends("\n".join(above + below))
-    if len(numbers) == 6:
-        ends = (numbers[2], numbers[3]), (numbers[4], numbers[5])
+    footer = [line for line in reversed(below) if _NUMBERS.fullmatch(line)]
+    if footer and re.search("[01]", model) and not re.search("[2-9]", "".join(footer)):
+        line = body.first_line + count(body.data, ord("\n"))
+        raise MazeError(f"line {line} is shorter than the rows above; the file may be cut short")
+    if len(listed := (*numbers[2:], *(int(n) for line in footer for n in _numbers(line)))) == 4:
+        ends = (listed[0], listed[1]), (listed[2], listed[3])
     return body, Header(", ".join(sizes), numbers, ends)
 
 
@@ -173,7 +177,7 @@ def _is_header(line: str, model: str) -> bool:
     if not _NUMBERS.fullmatch(line):
         return False
     numbers = re.findall(r"\d+", line)
-    if not re.search("[01]", model):
+    if not re.search("[01]", model) and model.strip("SEo<>^v., "):
         return True
     if len(numbers) > 4 or max(map(len, numbers)) > 5:
         return False

@@ -41,7 +41,7 @@ def arms(symbol: str) -> set[str]:
 
 
 def is_drawing(page: Page) -> bool:
-    """Whether the text has strokes both ways, and no symbol for solid walls among them."""
+    """Whether the text has strokes both ways."""
     sample = page.data[: 1 << 20]
     boxes = [code for code, name in enumerate(page.names[128:], 128) if arms(name)]
     strokes = b"|" in page.data and (b"-" in sample or b"_" in sample)
@@ -53,8 +53,8 @@ def to_maze(page: Page, request: Request, header: Header) -> Maze:
     sheet = margins.trim(to_sheet(page)[0])
     counts = sheet.census()
     strokes = {each for each in counts if arms(each) or each in "+-|_"}
-    sheet = _tidied(sheet, strokes)
-    counts = sheet.census()
+    if (tidy := _tidied(sheet, strokes)) is not sheet:
+        sheet, counts = tidy, tidy.census()
     if any(map(arms, counts)):
         lattice = _boxed(sheet, strokes)
     elif counts.get("_", 0) > counts.get("-", 0):
@@ -69,42 +69,29 @@ def to_maze(page: Page, request: Request, header: Header) -> Maze:
 
 
 def _tidied(sheet: Sheet, strokes: set[str]) -> Sheet:
-    filled = sheet.codes.max(axis=1) != SPACE
-    if not filled.all() and (
-        "+" in strokes or not filled[1::2].any() or sheet.codes[0, 0] != SPACE
-    ):
-        sheet = sheet.cut(filled) if _posts_mark_every_row(sheet, filled) else sheet
-    return margins.with_marks_drawn_in(sheet, strokes | {"o"} if "+" not in strokes else strokes)
-
-
-def _posts_mark_every_row(sheet: Sheet, filled: Array) -> bool:
-    """Whether blank lines are no part of the drawing, as a row of cells with two gaps would be."""
-    rows = np.flatnonzero(~filled)
-    first = sheet.codes[:, 0]
-    between_posts = (first[rows - 1] == first[0]) & (first[rows + 1] == first[0])
-    return not between_posts.all() or first[0] == SPACE
+    """Without stray blank lines, and with labels moved into their gaps."""
+    filled = margins.filled(sheet.codes)
+    blank, first = np.flatnonzero(~filled), sheet.codes[:, 0]
+    # A blank line between two lines of posts is a row of cells that runs from gap to gap.
+    between_posts = (first[blank - 1] == first[0]) & (first[(blank + 1) % len(first)] == first[0])
+    if len(blank) and (first[0] == SPACE or not between_posts.all()):
+        sheet = sheet.cut(filled)
+    return margins.with_marks_drawn_in(sheet, strokes if "+" in strokes else strokes | {"o"})
 
 
 def _dashed(sheet: Sheet) -> Lattice:
-    dashes, bars = sheet.mask({"-"}), sheet.mask({"|"})
-    corner = sheet.names[sheet.codes[0, 0]]
-    plus = sheet.mask({"+"}) if ord("+") in sheet.codes[[0, -1]] else np.zeros((1, 1), bool)
-    lined = dashes.any(axis=1)
-    if corner not in " |":
-        lined |= sheet.codes[:, 0] == ord(corner[0]) if corner.isascii() else False
-    posts = plus.any(axis=0) | _beside_dashes(sheet.codes[0]) | _beside_dashes(sheet.codes[-1])
-    pitch = _pitch(lined), _pitch(posts | bars.any(axis=0))
-    if min(pitch) < 2 or (
-        np.count_nonzero(posts) > 3 and _pitch(posts) > pitch[1] > 1 and _regular(posts)
-    ):
+    codes, dashes, bars = sheet.codes, sheet.mask({"-"}), sheet.mask({"|"})
+    corner = codes[0, 0]
+    rows = dashes.any(axis=1) | ((codes[:, 0] == corner) & (corner not in b" |"))
+    posts = sheet.mask({"+"}).any(axis=0) | _beside_dashes(codes[0]) | _beside_dashes(codes[-1])
+    pitch = _pitch(rows), _pitch(posts | bars.any(axis=0))
+    # Bars between evenly spaced posts would be a drawn path, which must not halve the cells.
+    step = _pitch(posts)
+    if min(pitch) < 2 or (step > pitch[1] and posts[::step].all() and posts.sum() > 3):
         raise MazeError(f"the drawing's posts are not evenly spaced; {_AS_GRID}")
     across = _walls(sheet, dashes[:: pitch[0]], pitch, axis=1)
     down = _walls(sheet, bars[:, :: pitch[1]], pitch, axis=0)
-    return Lattice("micromouse" if corner == "o" else "drawing", across, down, pitch)
-
-
-def _regular(posts: Array) -> bool:
-    return bool(posts[:: _pitch(posts)].all())
+    return Lattice("micromouse" if corner == ord("o") else "drawing", across, down, pitch)
 
 
 def _beside_dashes(line: Array) -> Array:
@@ -116,29 +103,24 @@ def _boxed(sheet: Sheet, strokes: set[str]) -> Lattice:
     up, down, left, right = (
         sheet.mask({each for each in strokes if arm in arms(each)}) for arm in "UDLR"
     )
-    dots = sheet.mask({"·"}) if "·" in sheet.names and _has_lone_posts(sheet) else False
-    pitch = _pitch((left | right | dots).any(axis=1)), _pitch((up | down | dots).any(axis=0))
-    left, right, up, down = (
-        left[:: pitch[0]],
-        right[:: pitch[0]],
-        up[:, :: pitch[1]],
-        down[:, :: pitch[1]],
-    )
-    across = _walls(sheet, left & right, pitch, 1) if pitch[1] > 1 else right[:, :-1] & left[:, 1:]
-    upright = _walls(sheet, up & down, pitch, 0) if pitch[0] > 1 else down[:-1] & up[1:]
+    lone = sheet.mask({"·"})
+    if lone[1::2].any() or lone[:, 1::2].any():  # These dots are a path, and no posts.
+        lone[:] = False
+    # Only a plain upright shows nothing about the rows, and only a plain dash about the columns.
+    rows = _pitch((left | right | (up ^ down) | lone).any(axis=1))
+    cols = _pitch((up | down | (left ^ right) | lone).any(axis=0))
+    pitch = rows, cols
+    left, right, up, down = left[::rows], right[::rows], up[:, ::cols], down[:, ::cols]
+    across = _walls(sheet, left & right, pitch, 1) if cols > 1 else right[:, :-1] & left[:, 1:]
+    upright = _walls(sheet, up & down, pitch, 0) if rows > 1 else down[:-1] & up[1:]
     return Lattice("box", across, upright, pitch)
-
-
-def _has_lone_posts(sheet: Sheet) -> bool:
-    """Whether the dots stand where posts would, rather than along a path."""
-    dots = sheet.mask({"·"})
-    return not (dots[1::2].any() or dots[:, 1::2].any())
 
 
 def _underscored(sheet: Sheet) -> Lattice:
     floors, bars = sheet.mask({"_"}), sheet.mask({"|"})
-    pitch = _pitch(floors.any(axis=1)), _pitch(bars.any(axis=0))
-    if pitch[1] < 2 or bars[0].any():
+    width = _pitch(bars.any(axis=0) | (sheet.codes[0] == ord(".")))
+    pitch = _pitch(floors.any(axis=1)) if width > 2 else 1, width
+    if width < 2 or len(bars) < 2 or bars[0].any():
         raise MazeError(f"the drawing needs a top line of _ and evenly spaced |; {_AS_GRID}")
     # A bar stands on the line of its floor, and a mark may hide part of a floor.
     across = _between(floors[:: pitch[0]], pitch[1], axis=1).any(axis=2)

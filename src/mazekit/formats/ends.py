@@ -8,6 +8,7 @@ import numpy as np
 from mazekit.core.ends import End, Ends
 from mazekit.core.grid import Array, Position
 from mazekit.core.maze import Maze
+from mazekit.formats.outline import border
 
 
 class Request(NamedTuple):
@@ -39,19 +40,6 @@ def with_ends(
     if len(free) == 1 and (maze.start or maze.goals):
         return maze.with_ends(maze.start or free[0], maze.goals or free[0])
     return maze
-
-
-def border(grid: Array) -> Array:
-    """The squares round the edge, clockwise from the top left."""
-    if min(grid.shape) == 1:
-        return grid.ravel()
-    return np.concatenate([grid[0, :-1], grid[:-1, -1], grid[-1, :0:-1], grid[:0:-1, 0]])
-
-
-def is_framed(walls: Array) -> bool:
-    """Whether each of the four sides is mostly wall."""
-    sides = walls[0], walls[-1], walls[:, 0], walls[:, -1]
-    return all(2 * np.count_nonzero(side) > len(side) for side in sides)
 
 
 def lone_gaps(walls: Array) -> list[Position]:

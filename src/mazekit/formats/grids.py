@@ -58,7 +58,9 @@ def _check_floor(sheet: Sheet, walls: set[str], floor: set[str]) -> None:
         raise MazeError(f"some of {listing(floor)} may be wall; {_NAME_THEM}")
     rows, cols = sheet.codes.shape
     corners: list[Position] = [(0, 0), (0, cols - 1), (rows - 1, 0), (rows - 1, cols - 1)]
-    walled_by_trail = all(sheet.names[sheet.codes[each]] in TRAIL for each in corners)
+    walled_by_trail = len(floor & TRAIL) == 1 and all(
+        sheet.names[sheet.codes[each]] in TRAIL for each in corners
+    )
     if not walls and len(floor) > 1 and (" " in floor or {".", "-"} <= floor or walled_by_trail):
         raise MazeError(f"cannot tell which of {listing(floor)} is wall; {_NAME_THEM}")
 

@@ -7,7 +7,7 @@ import numpy as np
 from mazekit.core.errors import MazeError
 from mazekit.core.grid import Array
 from mazekit.formats.captions import Header
-from mazekit.formats.ends import is_framed
+from mazekit.formats.outline import bounds, is_framed, sides, span
 from mazekit.formats.page import SPACE, Sheet
 
 _SETTLE = "write open squares as '.', or put a line ROWS x COLS above the maze"
@@ -15,17 +15,16 @@ _SETTLE = "write open squares as '.', or put a line ROWS x COLS above the maze"
 
 def fit_to_header(sheet: Sheet, header: Header) -> Sheet | None:
     """The grid that the header describes, if spaces lost or gained explain any difference."""
-    used = _used(sheet.codes)
-    (_, bottom), (left, right) = _span(used[0]), _span(used[1])
+    down, across = _bounds(sheet)
     for rows, cols in (header.numbers[:2], header.numbers[1::-1]):
-        top = bottom - rows
-        if top < 0 or rows < 1 or used[0][:top].any() or not right <= cols <= 2 * right + 8:
+        top, right = down.stop - rows, across.stop
+        if not (0 <= top <= down.start and right <= cols <= 2 * right + 8):
             continue
-        part = sheet.cut(slice(top, bottom), slice(0, cols))
-        first = np.count_nonzero(part.codes[used[0][top:bottom].argmax()] != SPACE)
-        last = np.count_nonzero(part.codes[:, right - 1] != SPACE)
-        if (cols > right and 2 * last > rows) or (not used[0][top] and first == right - left > 4):
-            continue  # A wall already closes that side, so the header is what is wrong.
+        part = sheet.cut(slice(top, down.stop), slice(0, cols))
+        walled_right = 2 * np.count_nonzero(part.codes[:, right - 1] != SPACE) > rows
+        walled_top = right > 4 and (sheet.codes[down.start, across] != SPACE).all()
+        if (cols > right and walled_right) or (top < down.start and walled_top):
+            continue  # A wall already closes that side, so it is the header that is wrong.
         lost = ((0, 0), (0, cols - part.codes.shape[1]))
         codes = np.pad(part.codes, lost, constant_values=SPACE) if lost[1][1] else part.codes
         return replace(part, codes=codes)
@@ -34,31 +33,29 @@ def fit_to_header(sheet: Sheet, header: Header) -> Sheet | None:
 
 def trim(sheet: Sheet) -> Sheet:
     """Without the blank rows and columns round it."""
-    rows, cols = _used(sheet.codes)
-    return sheet.cut(slice(*_span(rows)), slice(*_span(cols)))
+    return sheet.cut(*_bounds(sheet))
 
 
 def without_blank_lines(sheet: Sheet, lengths: Array, walls: set[str]) -> Sheet:
     """Without the blank lines between rows, unless they are rows of open squares."""
-    filled = _used(sheet.codes)[0]
-    top, bottom = _span(filled)
-    blank = top + np.flatnonzero(~filled[top:bottom])
+    used = filled(sheet.codes)
+    top, bottom = span(used).start, span(used).stop
+    blank = top + np.flatnonzero(~used[top:bottom])
     if not len(blank):
         return sheet
-    rows = sheet.cut(filled)
+    rows = sheet.cut(used)
+    if 2 * len(blank) >= bottom - top - 1 > 2:  # double spacing
+        return rows
     solid = trim(rows).mask(walls)
-    alternate = 2 * len(blank) >= bottom - top - 1 > 2
-    if not alternate and is_framed(solid):
-        after = np.cumsum(filled)[blank]
-        stacked = np.flatnonzero(np.minimum(*solid.mean(axis=1)[[after - 1, after]]) > 0.85)
-        if len(stacked):
-            where = sheet.where((blank[stacked[0]], 0))
-            raise MazeError(f"a second maze seems to begin after {where}; keep one in a file")
-    elif not alternate:
-        if (lengths[blank] >= solid.shape[1]).all():
-            return sheet
-        where = sheet.where((blank[0], 0))
-        raise MazeError(f"the blank {where.split(',')[0]} may or may not be a row; {_SETTLE}")
+    if (lengths[blank] >= solid.shape[1]).all():
+        return sheet
+    if not is_framed(solid):
+        raise MazeError(f"the blank {sheet.line(blank[0])} may or may not be a row; {_SETTLE}")
+    after = np.cumsum(used)[blank]
+    stacked = np.minimum(*solid.mean(axis=1)[[after - 1, after]]) > 0.85
+    if stacked.any():
+        line = sheet.line(blank[stacked.argmax()])
+        raise MazeError(f"a second maze seems to begin after {line}; keep one in a file")
     return rows
 
 
@@ -68,11 +65,12 @@ def without_margins(sheet: Sheet, lengths: Array, walls: set[str], named: bool) 
     if (lengths != sheet.codes.shape[1]).any() or inner.codes.shape == sheet.codes.shape:
         return inner
     rows, cols = sheet.codes.shape
-    (top, bottom), (left, right) = map(_span, _used(sheet.codes))
+    (top, bottom), (left, right) = ((each.start, each.stop) for each in _bounds(sheet))
     margins = top, rows - bottom, left, cols - right
     solid = inner.mask(walls)
-    sides = solid[0], solid[-1], solid[:, 0], solid[:, -1]
-    doubtful = [size == 1 and side.mean() < 0.7 for size, side in zip(margins, sides, strict=True)]
+    doubtful = [
+        size == 1 and side.mean() < 0.7 for size, side in zip(margins, sides(solid), strict=True)
+    ]
     if is_framed(solid) or not any(doubtful):
         return inner
     if any(doubtful[2:]) and not named:
@@ -89,11 +87,11 @@ def with_marks_drawn_in(sheet: Sheet, walls: set[str]) -> Sheet:
     The blank squares round a label would otherwise open a way round the outside.
     """
     codes = sheet.codes
-    edges = [Sheet(side[None], sheet.names) for side in (*codes[[0, -1]], *codes.T[[0, -1]])]
+    edges = [Sheet(side[None], sheet.names) for side in sides(codes)]
     if all(edge.mask(walls).any() for edge in edges):
         return sheet
     solid = sheet.mask(walls)
-    (top, bottom), (left, right) = _span(solid.any(axis=1)), _span(solid.any(axis=0))
+    (top, bottom), (left, right) = ((each.start, each.stop) for each in bounds(solid))
     if min(bottom - top, right - left) < 4 or not is_framed(solid[top:bottom, left:right]):
         return sheet
     outside = codes != SPACE
@@ -116,19 +114,15 @@ def with_marks_drawn_in(sheet: Sheet, walls: set[str]) -> Sheet:
     return replace(inner, codes=codes)
 
 
-def _used(codes: Array) -> tuple[Array, Array]:
-    """Which rows and which columns hold anything but spaces."""
-    return _holding(codes), _holding(codes.T)
+def _bounds(sheet: Sheet) -> tuple[slice, slice]:
+    return span(filled(sheet.codes)), span(filled(sheet.codes.T))
 
 
-def _holding(lines: Array) -> Array:
+def filled(lines: Array) -> Array:
+    """Which lines hold anything but spaces."""
     # The first or last square settles nearly every line, which spares a pass over them all.
     used: Array = (lines[:, 0] != SPACE) | (lines[:, -1] != SPACE)
     if 4 * np.count_nonzero(used) < 3 * len(used):
         return (lines.max(axis=1) != SPACE) | (lines.min(axis=1) != SPACE)  # type: ignore[no-any-return]
     used[~used] = (lines[~used] != SPACE).any(axis=1)
     return used
-
-
-def _span(used: Array) -> tuple[int, int]:
-    return int(used.argmax()), len(used) - int(used[::-1].argmax())

@@ -48,12 +48,16 @@ class Sheet:
     left: int = 0  #: columns cut from the left
     step: int = 1  #: the file's columns for each of these
 
+    def line(self, row: int) -> str:
+        """A row as the user's editor shows it."""
+        return f"row {row}" if self.lines is None else f"line {self.lines[row]}"
+
     def where(self, position: Position) -> str:
         """A position as the user's editor shows it."""
         row, col = position
         if self.lines is None:
             return f"position ({row}, {col})"
-        return f"line {self.lines[row]}, column {self.left + col * self.step + 1}"
+        return f"{self.line(row)}, column {self.left + col * self.step + 1}"
 
     def cut(self, rows: slice | Array, cols: slice = slice(None)) -> "Sheet":
         """Some of the rows and columns."""

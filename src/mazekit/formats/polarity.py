@@ -6,8 +6,9 @@ from mazekit.core.ends import CORNERS
 from mazekit.core.errors import MazeError
 from mazekit.core.grid import Array, Position
 from mazekit.core.maze import Maze
-from mazekit.formats.ends import Request, border, is_framed, with_ends
+from mazekit.formats.ends import Request, with_ends
 from mazekit.formats.marks import Marks
+from mazekit.formats.outline import border, is_framed
 
 
 def zero_is_wall(maze: Maze, marks: Marks, request: Request) -> bool:

@@ -8,6 +8,7 @@ from mazekit.core.grid import Array
 from mazekit.core.maze import Maze
 from mazekit.core.result import Result
 from mazekit.core.tables import resolve
+from mazekit.formats.outline import is_framed, sides
 from mazekit.formats.table import FORMATS
 
 Thing = Maze | Result
@@ -103,10 +104,9 @@ def _printed(thing: Thing, style: Style, breadcrumbs: bool) -> bytes:
 
 def _spaces_survive(walls: Array) -> bool:
     """Whether no space can be taken for indentation, a blank line or a separator."""
-    sides = walls[0], walls[-1], walls[:, 0], walls[:, -1]
-    walled = all(2 * np.count_nonzero(side) > len(side) for side in sides)
-    unspaced = walls[0, 1::2].any() or walls[-1, 1::2].any()
-    return bool(walled and unspaced and ((sides[2] | sides[3]).all() or walls.any(axis=1).all()))
+    top, bottom, left, right = sides(walls)
+    unspaced = top[1::2].any() or bottom[1::2].any()
+    return bool(is_framed(walls) and unspaced and ((left | right).all() or walls.any(axis=1).all()))
 
 
 def _draw_route(codes: Array, result: Result) -> None:

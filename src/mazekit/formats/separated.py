@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from mazekit.core.errors import MazeError, brief
-from mazekit.formats.margins import trim
+from mazekit.formats.margins import filled, trim
 from mazekit.formats.page import NEWLINE, SPACE, Page, Sheet, blocks, to_sheet
 
 MAX_SPELLINGS = 12  # different values, such as 1.0 or True, that take several characters
 
-_SAMPLE = 1 << 14
+_SAMPLE = 1 << 12
 _WRAPPING = b" \t\"'[](){}"
 _LONG_VALUE = re.compile(rb"[^\s,;|\"'\[\](){}]{2,}")
 _SPELLED = re.compile(rb"(?i)true|false|\d\.\d*(e[-+]?\d+)?|-1(\.0*)?|255(\.0*)?")
@@ -21,15 +21,22 @@ def find_separator(page: Page, wall: str) -> bytes:
     """What splits the squares, if anything does. Spaces count only between numbers."""
     sample = page.data[:_SAMPLE]
     for each in (b";", b"\t", b","):
-        between = re.search(rb"\S *%b+ *\S" % each, sample)
-        if between and each.decode() not in wall:
+        if (
+            each in sample
+            and each.decode() not in wall
+            and re.search(rb"\S *%b+ *\S" % each, sample)
+        ):
             return each
-    values = set(sample.translate(None, _WRAPPING[2:]).split()[:-1])
-    if re.search(rb"[01] *\| *[01]", sample):
+    if b"|" in sample and re.search(rb"[01] *\| *[01]", sample):
         return b"|"
-    if any(map(_SPELLED.fullmatch, values)) and re.fullmatch(rb"[\w\s.+\-\[\]]*", sample):
-        return b" " if all(len(each) < 2 or _SPELLED.fullmatch(each) for each in values) else b""
-    return b" " if {b"0", b"1"} <= values and max(map(len, values)) == 1 else b""
+    values = sample.translate(None, _WRAPPING[2:]).split()
+    numbers = [
+        each
+        for each in values
+        if each in (b"0", b"1") or (len(each) > 1 and _SPELLED.fullmatch(each))
+    ]
+    spaced = len(numbers) > 0.7 * len(values) and len(set(numbers)) > 1 and b" " in sample
+    return b" " if spaced else b""
 
 
 def split(page: Page, separator: bytes) -> Sheet:
@@ -51,7 +58,7 @@ def split(page: Page, separator: bytes) -> Sheet:
     sheet = trim(sheet)
     if not (sheet.codes == SPACE).any():
         return sheet
-    sheet = sheet.cut(sheet.codes.max(axis=1) != SPACE)
+    sheet = sheet.cut(filled(sheet.codes))
     if sheet.census().keys() & set("0.-") and (blank := sheet.find({" "}, 1)):
         raise _missing_value(sheet, *blank[0])
     return sheet
@@ -68,7 +75,7 @@ def packed_rows(page: Page) -> Sheet:
     if len(odd := np.flatnonzero(lengths != lengths[0])):
         usual = np.bincount(lengths).argmax()
         row = odd[0] if lengths[0] == usual else 0
-        line = sheet.where((row, 0)).split(",")[0]
+        line = sheet.line(row)
         raise MazeError(f"{line} has {lengths[row]} squares, but most rows have {usual}")
     first = page.data[:_SAMPLE].lstrip(b"\n")
     left = len(first) - len(first.lstrip(b" "))
@@ -168,5 +175,5 @@ def _long_value(page: Page) -> MazeError:
 
 
 def _missing_value(sheet: Sheet, row: int, col: int) -> MazeError:
-    line = sheet.where((row, 0)).split(",")[0]
+    line = sheet.line(row)
     return MazeError(f"{line} lacks value {col + 1} of the {sheet.codes.shape[1]} that rows have")

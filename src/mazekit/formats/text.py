@@ -61,6 +61,8 @@ def _read_page(page: Page, request: Request, guess: bool) -> Maze:
         return drawings.to_maze(_expanded(body), request, header)
     else:
         sheet = _packed(_expanded(body), header, wall)
+    if not sheet.codes.size:
+        raise MazeError("no maze found in the text: its rows are empty")
     _check_header(header, sheet)
     if listed and separator:
         sheet = replace(sheet, lines=None)

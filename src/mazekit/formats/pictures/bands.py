@@ -96,9 +96,9 @@ def _bands(pitch: float, begin: float, end: float, size: int) -> Iterator[Bands]
     thickness = (end - begin) % pitch
     skew = (thickness + pitch / 2) % pitch - pitch / 2
     steps = pitch * np.arange(-2 - begin // pitch, (size - begin) // pitch + 3)
-    if (
-        abs(skew) < max(1.2, 0.15 * pitch) and pitch > 2.4 or abs(skew) < 0.3
-    ):  # Walls and floor are blocks of one size.
+    if (abs(skew) < max(1.2, 0.15 * pitch) and pitch > 2.4) or abs(
+        skew
+    ) < 0.3:  # Walls and floor are blocks of one size.
         yield _covering(begin + skew / 2 + steps, None, size)
     if 0.5 < thickness < pitch - 0.5:
         cuts = (begin + steps[:, None] + (0, thickness)).ravel()

@@ -5,14 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from mazekit.core.grid import Array
-from mazekit.formats.ends import border
+from mazekit.formats.outline import border, bounds, span
 
 Box = tuple[slice, slice]
-
-
-def bounds(ink: Array) -> Box:
-    """The smallest box that holds all the ink."""
-    return _span(ink.any(axis=1)), _span(ink.any(axis=0))
 
 
 def walled_boxes(ink: Array) -> Iterator[Box]:
@@ -23,7 +18,7 @@ def walled_boxes(ink: Array) -> Iterator[Box]:
     for figure, closure in [(whole, 0.7), (largest, 0.85)][: 1 + (largest != whole)]:
         across, down = _per_row(ink[figure]), _per_column(ink[figure])
         # Titles and arrows make short lines, where the outer walls make long ones.
-        box = within(figure, (_span(across > across.max() / 2), _span(down > down.max() / 2)))
+        box = within(figure, (span(across > across.max() / 2), span(down > down.max() / 2)))
         if min(ink[box].shape) > 2 and _closure(ink[box]) > closure and _stubs(ink, box) < 7:
             yield box
 
@@ -79,12 +74,8 @@ def _per_column(ink: Array) -> Array:
     return ink.view(np.uint8).sum(axis=0, dtype=np.uint32)  # type: ignore[no-any-return]
 
 
-def _span(used: Array) -> slice:
-    return slice(int(used.argmax()), len(used) - int(used[::-1].argmax()))
-
-
 def _heaviest(weights: Array) -> slice:
     """The unbroken stretch with the most ink."""
     stretch = np.cumsum(weights == 0)
     chosen = (stretch == np.bincount(stretch, weights).argmax()) & (weights > 0)
-    return _span(chosen)
+    return span(chosen)

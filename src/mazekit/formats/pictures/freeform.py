@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 from scipy.spatial import ConvexHull
 
-from mazekit.core.ends import locate
+from mazekit.core.ends import Ends, locate
 from mazekit.core.flood import distances
 from mazekit.core.grid import Array, Position
 from mazekit.core.maze import Maze
@@ -26,14 +26,23 @@ def sealed(ink: Array, request: Request, marked: list[Position]) -> Array:
     sizes[0] = 0
     roomy = (sizes > sizes.max() / 50)[rooms]
     walls |= (sizes < sizes.max() / 2000)[rooms]  # slivers between the outline and the outer wall
-    given = [end for end in (request.start, request.goal) if end is not None]
-    numbered = [
-        end for end in given if not isinstance(np.ravel(np.array(end, object))[:1].sum(), str)
+    ends = [
+        *marked,
+        *_positions(ink, "start", request.start),
+        *_positions(ink, "goal", request.goal),
     ]
-    for end in [*marked, *(each for end in numbered for each in locate(ink, "end", end))]:
-        if walls[end] and not ink[end]:
-            walls &= ~_way_in(ink, roomy, end)
+    for end in [each for each in ends if walls[each] and not ink[each]]:
+        walls &= ~_way_in(ink, roomy, end)
     return walls
+
+
+def _positions(ink: Array, role: str, given: Ends | None) -> list[Position]:
+    """The ends that are given in numbers. A place such as "top-left" is found inside, later."""
+    if given is None or isinstance(given, str):
+        return []
+    if isinstance(given, list | tuple):
+        given = [each for each in given if not isinstance(each, str)]  # type: ignore[assignment]
+    return list(locate(ink, role, given))
 
 
 def _inside(ink: Array) -> Array:

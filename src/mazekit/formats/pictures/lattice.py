@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.core.grid import Array
-from mazekit.formats.ends import border
+from mazekit.formats.outline import border, bounds
 from mazekit.formats.pictures import bands, framing
 from mazekit.formats.pictures.bands import Bands
 from mazekit.formats.pictures.framing import Box
@@ -50,13 +50,13 @@ def recover(strength: Array) -> Reading | None:
     reading = _fit(strength, whole)
     if reading and reading.rows.lines is None and reading.fills(ink.shape):
         return reading
-    return _fit(strength, framing.bounds(ink))
+    return _fit(strength, bounds(ink))
 
 
 def seems_regular(strength: Array, least: float = 0.0) -> bool:
     """Whether the edges keep to a pitch both ways, with squares of at least some pixels."""
     ink = strength > INK
-    ink = ink[next(framing.walled_boxes(ink), None) or framing.bounds(ink)]
+    ink = ink[next(framing.walled_boxes(ink), None) or bounds(ink)]
     return all(
         any(len(each.cuts) > 7 and each.size > least for each in bands.candidates(side))
         for side in (ink, ink.T)
@@ -86,7 +86,7 @@ def _fine(strength: Array) -> Reading | None:
     """One pixel a square, or little more, without any blank margin round a closed border."""
     box = slice(0, strength.shape[0]), slice(0, strength.shape[1])
     if (border(strength) <= 127).all():
-        inner = framing.bounds(strength > 127)
+        inner = bounds(strength > 127)
         box = inner if (border(strength[inner]) > 127).mean() > 0.85 else box
     corner = strength[box][:400, :400] > 127
     sides = [bands.candidates(side)[:1] for side in (corner, corner.T)]

@@ -1,4 +1,4 @@
-"""Pictures that mazekit drew. A text chunk tells where the squares lie; the pixels tell the rest."""
+"""Pictures that mazekit drew. A text chunk places the squares; the pixels tell the rest."""
 
 import json
 from typing import Any

@@ -6,7 +6,7 @@ from mazekit.core.errors import MazeError
 from mazekit.core.flood import distances
 from mazekit.core.grid import Array
 from mazekit.core.maze import Maze
-from mazekit.formats.ends import border
+from mazekit.formats.outline import border
 from mazekit.formats.pictures import lattice
 from mazekit.formats.pictures.lattice import Reading
 from mazekit.formats.pictures.opening import Picture
@@ -81,7 +81,7 @@ def _is_fat(reading: Reading) -> bool:
 
 
 def _is_margin(walls: Array) -> bool:
-    """Whether the unbroken border is double, or surrounds a nearly whole ring of the other colour."""
+    """Whether the unbroken border is double, or surrounds a closed ring of the other colour."""
     if not border(walls).all():
         return False
     inner = walls[1:-1, 1:-1]

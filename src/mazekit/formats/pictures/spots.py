@@ -4,7 +4,7 @@ import numpy as np
 
 from mazekit.core.grid import Array, Position
 from mazekit.formats.ends import lone_gaps
-from mazekit.formats.pictures import framing
+from mazekit.formats.outline import bounds
 from mazekit.formats.pictures.lattice import Reading
 from mazekit.formats.pictures.opening import Picture
 from mazekit.formats.pictures.tones import BLUE, GREEN, RED, hues
@@ -37,7 +37,7 @@ def marked_ends(
 
 def _spots(coloured: Array, reach: float) -> list[Array]:
     """The centres of the spots, or none if this colour also draws anything larger."""
-    box = framing.bounds(coloured)
+    box = bounds(coloured)
     part, corner = coloured[box], np.array([box[0].start, box[1].start])
     least = (reach / 9) ** 2  # Smaller ones are JPEG's specks.
     if np.count_nonzero(part) < least:

@@ -118,5 +118,5 @@ def _colour(name: str) -> Array:
         return np.array(ImageColor.getrgb(name)[:3])
     except ValueError:
         raise MazeError(
-            f"for a picture --wall takes dark, light or a colour such as '#203080', not {brief(name)}"
+            f"for a picture --wall takes dark, light or a colour such as navy, not {brief(name)}"
         ) from None

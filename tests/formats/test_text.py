@@ -1,0 +1,265 @@
+"""Text as people save it gives the clean file's maze, or a message that names the cause."""
+
+import io
+import json
+
+import numpy as np
+import pytest
+from maze_samples import lattice_maze, rows_of, text_of
+
+import mazekit as mk
+from mazekit import MazeError
+
+MAZE = lattice_maze(np.random.default_rng(1), 5, 7)
+GAPS = lattice_maze(np.random.default_rng(2), 5, 7, gaps=True)
+CORNERS = {"start": "top-left", "goal": "bottom-right"}
+DIGITS = {"wall": "1", "floor": "0"}
+NUMBERS = [[int(each) for each in row] for row in rows_of(MAZE, "1", "0", "2", "3")]
+
+
+def each_line(change):
+    return lambda text: "".join(change(line) + "\n" for line in text.splitlines())
+
+
+def printed_by(write):
+    file = io.StringIO()
+    write(file)
+    return file.getvalue()
+
+
+CLEAN = {
+    "blocks": text_of(MAZE),
+    "gaps": text_of(GAPS, start="", goal=""),
+    "start-and-gap": text_of(GAPS, goal=""),
+    "stars": text_of(MAZE, wall="*", floor=".", start="s", goal="f"),
+    "pac-man": text_of(MAZE, wall="%", start="P", goal="."),
+    "letters": text_of(MAZE, wall="X", floor="-", start="A", goal="B"),
+    "full-block": text_of(MAZE, wall="█", start="p", goal="g"),
+    "spaced": text_of(MAZE, " ", floor="-", goal="T"),
+    "spaced-blank": text_of(MAZE, " ", goal="G"),
+    "packed-digits": text_of(MAZE, **DIGITS),
+    "ones-and-spaces": text_of(MAZE, wall="1"),
+    "digit-gaps": text_of(GAPS, " ", start="", goal="", **DIGITS),
+    "spaces": text_of(MAZE, " ", start="2", goal="3", **DIGITS),
+    "wide-spaces": text_of(MAZE, "  ", **DIGITS),
+    "commas": text_of(MAZE, ",", **DIGITS),
+    "comma-space": text_of(MAZE, ", ", **DIGITS),
+    "semicolons": text_of(MAZE, ";", **DIGITS),
+    "tabs": text_of(MAZE, "\t", **DIGITS),
+    "empty-cells": text_of(MAZE, ",", floor=""),
+    "rows-as-lists": "".join(f"{row}\n" for row in NUMBERS),
+    "drawing": mk.dumps(MAZE, "drawing"),
+    "drawing-gaps": mk.dumps(GAPS, "drawing").replace("S", " ").replace("E", " "),
+    "micromouse": mk.dumps(MAZE, "micromouse"),
+    "box": mk.dumps(MAZE, "box"),
+    "underscore-gaps": mk.dumps(GAPS, "underscore"),
+}
+SAVED = {
+    "as-is": str,
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "no-last-newline": lambda text: text.rstrip("\n"),
+    "blank-lines-round": lambda text: f"\n\n{text}\n  \n\n",
+    "double-spaced": lambda text: text.replace("\n", "\n\n"),
+    "one-blank-line": lambda text: text.replace("\n", "\n\n", 3).replace("\n\n", "\n", 2),
+    "trimmed": each_line(str.rstrip),
+    "trailing-space": each_line(lambda line: line + " "),
+    "trailing-tab": each_line(lambda line: line + "\t"),
+    "indented": each_line(lambda line: "    " + line),
+    "tab-indented": each_line(lambda line: "\t" + line),
+    "title": lambda text: f"Maze 3 (hard), by Zoë\n=====================\n\n{text}",
+    "comment": lambda text: f"# my first maze\n{text}",
+    "footer": lambda text: f"{text}\nSolved in 12 steps.\n",
+    "fenced": lambda text: f"```\n{text}```\n",
+    "size": lambda text: f"11 15\n{text}",
+    "size-swapped": lambda text: f"15x11\n{text}",
+    "size-on-two-lines": lambda text: f"15\n11\n\n{text}",
+    "size-in-cells": lambda text: f"Level one\n5, 7\n{text}",
+    "utf-8-bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "no-break-spaces": lambda text: text.replace(" ", "\xa0"),
+}
+
+
+@pytest.mark.parametrize("kind", CLEAN)
+def test_however_it_was_saved(kind):
+    for name, save in SAVED.items():
+        try:
+            found = mk.loads(save(CLEAN[kind]))
+        except MazeError as error:
+            pytest.fail(f"{name}: {error}")
+        assert found == (GAPS if "gap" in kind else MAZE), name
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(NUMBERS),
+        json.dumps(NUMBERS, indent=2),
+        json.dumps(rows_of(MAZE)),
+        json.dumps(text_of(MAZE).splitlines(), indent=1),
+        json.dumps({"name": "level one", "size": [11, 15], "grid": NUMBERS}),
+        json.dumps({"maze": MAZE.walls.tolist(), "start": MAZE.start, "end": MAZE.goal}),
+        f"moves = [(0, 1), (1, 0)]\nmaze = {NUMBERS}\nprint(solve(maze))\n",
+        "maze = [  # walls\n" + "".join(f"    {row},  # a row\n" for row in NUMBERS) + "]\n",
+        repr(tuple(map(tuple, NUMBERS))),
+        repr(rows_of(MAZE, wall=1, floor=0)),
+        repr(np.array(NUMBERS)),
+        str(np.array(NUMBERS)),
+        str(np.array(NUMBERS, float)),
+        "int maze[11][15] = " + str(NUMBERS).replace("[", "{").replace("]", "}") + ";",
+        printed_by(lambda file: np.savetxt(file, NUMBERS)),
+        printed_by(lambda file: np.savetxt(file, NUMBERS, "%.1f", ",")),
+        "," + ",".join(map(str, range(15))) + "\n"
+        + "".join(f"{n},{line}\n" for n, line in enumerate(CLEAN["commas"].splitlines())),
+        each_line(lambda line: f",{line},,")(",,,\n" + CLEAN["commas"]),
+        each_line(lambda line: '"' + line.replace(",", '","') + '"')(CLEAN["commas"]),
+        f"15 11\n{MAZE.start[1]} {MAZE.start[0]}\n{MAZE.goal[1]} {MAZE.goal[0]}\n"
+        + text_of(MAZE, " ", start="", goal="", **DIGITS),
+        text_of(MAZE, ",", wall="0", floor="1", start="2", goal="3"),
+        CLEAN["drawing"].replace("+", " "),
+        CLEAN["drawing"].replace("+", "."),
+    ],
+    ids=lambda text: repr(text[:24]),
+)  # fmt: skip
+def test_other_spellings(text):
+    found = mk.loads(text)
+    assert np.array_equal(found.walls, MAZE.walls)
+    assert found == MAZE
+
+
+@pytest.mark.parametrize("width", [1, 2, 3, 5])
+@pytest.mark.parametrize("height", [1, 2])
+def test_drawings_of_any_cell_size(width, height):
+    lines = []
+    for number, row in enumerate(rows_of(GAPS, start="", goal="")):
+        post, stroke = ("|", " ") if number % 2 else ("+", "-")
+        pieces = [
+            (stroke if square == "#" else " ") * width if at % 2 else post if square == "#" else " "
+            for at, square in enumerate(row)
+        ]
+        lines += ["".join(pieces)] * (height if number % 2 else 1)
+    assert mk.loads("\n".join(lines)) == GAPS
+
+
+def test_compact_box_and_underscore_drawings():
+    expected = mk.loads("#####\n# # #\n# # #\n#   #\n#####")
+    for text in (
+        "┌┬┐\n│╵│\n└─┘",
+        "┌─┬─┐\n│ ╵ │\n└───┘",
+        " ___\n| | |\n|___|",
+        "._._.\n| | |\n|_._|",
+    ):
+        assert mk.loads(text) == expected
+
+
+def test_labels_outside_move_to_their_gaps_and_open_no_way_round():
+    rows = [
+        "       #######",
+        "       #   #   <-- START",
+        "       # # # #",
+        "END ->   #   #",
+        "       #######",
+    ]
+    maze = mk.loads("\n".join(rows))
+    assert (maze.shape, maze.start, maze.goal) == ((5, 7), (1, 6), (3, 0))
+    above = mk.loads(" S\n# ###\n#   #\n### #\n#    E\n#####")
+    assert (above.shape, above.start, above.goal) == ((5, 5), (0, 1), (3, 4))
+
+
+def test_several_goals():
+    assert mk.loads("G.S#G").goals == ((0, 0), (0, 4))
+
+
+def test_missing_ends_are_asked_for_when_solving():
+    for text in (text_of(MAZE, goal=""), "# # #\n#   #\n# ###", "#  ##\n#   #\n### #"):
+        with pytest.raises(MazeError, match=r"--start|--goal"):
+            mk.solve(mk.loads(text))
+
+
+def test_given_ends_replace_marks_and_leave_the_other_gap():
+    assert mk.loads(CLEAN["blocks"], start="top-left").start == (1, 1)
+    assert mk.loads(CLEAN["gaps"], start=GAPS.goal).goal == GAPS.start
+    assert mk.loads("S.S.E", start=(0, 2)).start == (0, 2)
+
+
+def test_named_walls():
+    assert mk.loads(text_of(MAZE, wall="w", floor="c"), wall="w") == MAZE
+    assert mk.loads(text_of(MAZE, wall="0"), wall="0") == MAZE
+    assert mk.loads(text_of(MAZE, wall="🌲", floor="🟫"), wall="🌲") == MAZE
+    assert mk.loads(text_of(MAZE, " ", wall="255", floor="0"), wall="255") == MAZE
+
+
+def test_a_header_restores_trimmed_rows_and_columns():
+    maze = mk.loads("4 x 5\nS*\n\n*\n F\n")
+    assert (maze.shape, maze.goal, int(maze.walls.sum())) == ((4, 5), (3, 1), 2)
+
+
+def test_a_blocked_matrix_has_no_path():
+    for text in ("S 1 E", "S 0 1 0\n0 0 1 0\n1 1 1 0\n0 0 0 E"):
+        assert mk.solve(mk.loads(text)).status == "no-path"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        ("", {}, "empty"),
+        (" \n\n", {}, "empty"),
+        ("Dear reader,\nthere is nothing here.", {}, "no maze"),
+        ("10 x 15\n" + CLEAN["blocks"], {}, "'10 x 15'.*11 x 15"),
+        ("11 x 16\n" + CLEAN["blocks"], {}, "'11 x 16'.*11 x 15"),
+        ("12 x 15\n\n" + CLEAN["blocks"], {}, "'12 x 15'.*11 x 15"),
+        ("4 4\n" + CLEAN["drawing"], {}, "'4 4'"),
+        ("title here\n####\n#SS#\n#E##", {}, "line 3, column 2.*line 3, column 3"),
+        ("####\n#S?#\n#E##", {}, r"'\?' at line 2, column 3.*--wall"),
+        ("#####\n#S E#\n##Q##", {}, "'Q' at line 3"),
+        ("#####\n#S E#\n##### my row", {}, "line 3"),
+        ("*X*\n*X*\n***", {}, "--wall"),
+        ("#####\n#S**#\n# #E#\n#####", {}, "--wall"),
+        ("ooooo\noS Eo\nooooo", {}, "--wall"),
+        ("S.G.E", {}, "--goal"),
+        ("S.E", {"wall": "@"}, "none of the wall"),
+        ("1 1 1\n1 0\n1 1 1", {}, "line 2"),
+        ("1,1,1\n1,,1\n1,0,1", {}, "line 2"),
+        ("1,1,1\n1,0\n1,0,1", {}, "line 2"),
+        ("1,1,1\n1,10,1\n1,0,1", {}, "line 2.*'10'"),
+        ("1 1 1 1\n1 10 1\n1 0 1 1", {}, "line 2"),
+        ("1.0,0.5\n0.0,1.0", {}, "0.5"),
+        ("11111\n10001\n1001\n11111", {}, "line 3"),
+        ("1 1 1 1 1\n1 S 0 E 1\n1 0 0 0 1\n1 1", {}, "line 4"),
+        ("111\n10001\n11111", {}, "line 1|first line"),
+        ("[[1, 0], [0, 1]", {}, "never closed"),
+        ("[" * 100_000, {}, "nested"),
+        ("[[__import__('os').getcwd(), 1], [0, 1]]", {}, "no single square"),
+        (f"a = {NUMBERS}\nb = {NUMBERS}", {}, "more than one"),
+        (CLEAN["gaps"] + "\n" + CLEAN["gaps"], {}, "second maze"),
+        ("S #\n\n# E", {}, "blank line 2"),
+        ("+---+---+\n|S      |\n+-  +   +\n|     E |\n+---+---+", {}, "line 3.*partly"),
+        ("1 0 0 0\n1 1 0 1\n0 1 0 0\n1 1 1 1", CORNERS, "--wall 0"),
+        ("2 1 0 0\n1 1 0 1\n0 1 0 1\n1 1 1 3", {}, "--wall 0"),
+        ("type octile\nheight 3\nwidth 2\nmap\n..\n.@\n", {}, "height 3.*2 x 2"),
+        ("type octile\nheight 99999\nwidth 99999\nmap\n", {}, "limit"),
+        ("x" * 40_000 + "\n#" * 20_000, {}, "uneven"),
+        (b"PK\x03\x04\x00\xff" * 9, {}, "neither text"),
+        (b"###\n#\xdb#\n###", {}, "UTF-8"),
+        ("S.E", {"format": "bloks"}, "did you mean 'blocks'"),
+        ("S.E", {"format": "maz"}, "256"),
+    ],
+    ids=lambda value: repr(value)[:24],
+)  # fmt: skip
+def test_refusals_name_the_cause(text, options, cause):
+    with pytest.raises(MazeError, match=cause):
+        mk.loads(text, **options)
+
+
+def test_sources(tmp_path):
+    path = tmp_path / "misnamed.png"
+    path.write_text(CLEAN["blocks"])
+    assert mk.load(path) == mk.load(str(path)) == mk.load(io.StringIO(CLEAN["blocks"])) == MAZE
+    for source, cause in (
+        (tmp_path / "gone", "No such"),
+        (tmp_path, "directory"),
+        ("#\n#", "loads"),
+    ):
+        with pytest.raises(MazeError, match=cause):
+            mk.load(source)

@@ -1,0 +1,241 @@
+"""Mutate good files at random: the only outcomes allowed are a maze or a `MazeError`.
+
+    python tests/fuzz.py FAMILY SECONDS [--seed N]
+
+A failing input is saved to the current folder, and the same seed finds it again.
+"""
+
+import argparse
+import io
+import itertools
+import json
+import random
+import struct
+import sys
+import time
+import traceback
+import warnings
+import zlib
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from maze_samples import encoded, lattice_maze, noise_maze, picture_of, text_of
+from PIL import Image, ImageDraw, ImageOps
+from PIL.PngImagePlugin import PngInfo
+
+import mazekit as mk
+from mazekit.formats import encode, overlay
+from mazekit.formats.table import FORMATS
+
+SLOW_SECONDS = 2.0  # of processor time, for one small input
+
+FAMILIES = {
+    "grid": ("blocks", "course"),
+    "matrix": ("matrix", "csv"),
+    "list": ("json",),
+    "drawing": ("drawing", "box", "underscore", "micromouse"),
+    "micromouse": ("maz", "num"),
+    "movingai": ("movingai",),
+    "npy": ("npy",),
+    "picture": (),
+}
+WORDS = [
+    *(each.encode() for each in "#*X%.-_|+ \t\n\r,;[](){}\"'01239SEGPABov<>█┼─│╷·🧱\ufeff\0\x1b"),
+    *(
+        b"\n\n",
+        b"\xff\xfe",
+        b"-1",
+        b"1.0",
+        b"1e999",
+        b"255",
+        b"True",
+        b"nan",
+        b"9" * 30,
+        b"0 x 0\n",
+    ),
+    *(b"3 3\n", b"99999 x 99999\n", b"START-->", b"<--END", b"start = (1, 1) goal = (3, 3)\n"),
+]
+OPTIONS = {
+    "wall": ["#", "0", "1", "+-|", " ", "█", "255", "[", "dark", "light", "red"],
+    "start": [(0, 0), (1, 1), (-1, 5), "top-left", "centre"],
+    "goal": [(1, 3), [(1, 1), (3, 3)], "bottom-right", ["centre", (1, 1)]],
+    "format": list(FORMATS),
+}
+
+
+@cache
+def samples(family):
+    rng = np.random.default_rng(0)
+    sizes = (16, 16), (2, 3), (5, 4)
+    mazes = [lattice_maze(rng, *size, gaps=size == (5, 4)) for size in sizes]
+    if family == "picture":
+        return list(_pictures(mazes[1:]))
+    things = [*mazes, mk.solve(mazes[2]), noise_maze(rng, 5, 6), noise_maze(rng, 1, 3)]
+    found = []
+    for name, thing in itertools.product(FAMILIES[family], things):
+        try:
+            found.append(encode(thing, name))
+        except mk.MazeError:
+            continue
+    return found + [text.encode() for text in _other_spellings(family, mazes[2])]
+
+
+def _other_spellings(family, maze):
+    rows = maze.walls.astype(int).tolist()
+    return {
+        "grid": [text_of(maze, " ", floor="-"), "A title\n11 9\n" + text_of(maze, wall="█")],
+        "matrix": [
+            text_of(maze, "\t", wall="1.0", floor="0.0"),
+            text_of(maze, wall="1", floor="0"),
+        ],
+        "list": [f"maze = {rows}", str(np.array(rows)), json.dumps(text_of(maze).splitlines())],
+    }.get(family, [])
+
+
+def _pictures(mazes):
+    for maze in mazes:
+        yield encoded(Image.fromarray(~maze.walls))
+        lines = picture_of(maze, 12.4, 2, 5, marks=("blue", "red"), smooth=True)
+        for kind in ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM"):
+            yield encoded(lines, kind)
+        yield encoded(picture_of(maze, 8, 4, floor="#0000").convert("P"))
+        yield encoded(lines.rotate(20, expand=True))
+        mk.save(mk.solve(maze), file := io.BytesIO(), "png", scale=4)
+        yield file.getvalue()
+
+
+def mutate(data, rng, others):
+    for _ in range(rng.choice([1, 1, 2, 4, 12])):
+        at = (
+            rng.randrange(len(data) + 1)
+            if rng.random() < 0.7
+            else rng.randrange(min(len(data), 90) + 1)
+        )
+        end = at + rng.choice([0, 1, 1, 2, 8, 60, len(data)])
+        lines = data.split(b"\n")
+        line = rng.randrange(len(lines))
+        match rng.randrange(8):
+            case 0:
+                data = data[:at] + rng.randbytes(1) + data[at + 1 :]
+            case 1:
+                data = data[:at] + data[end:]
+            case 2:
+                data = data[:at] + rng.choice(WORDS) + data[at + rng.randrange(2) :]
+            case 3:
+                data = data[:at] + rng.choice(WORDS) * rng.choice([2, 9, 3000]) + data[end:]
+            case 4:
+                data = data.replace(data[at : at + 1] or b"#", rng.choice([*WORDS, b""]))
+            case 5:
+                data = data[:at] + rng.choice(others)[at:]
+            case 6:
+                data = b"\n".join(
+                    lines[:line] + lines[line : line + 1] * rng.randrange(3) + lines[line + 1 :]
+                )
+            case 7:
+                data = (
+                    data[at:] if rng.random() < 0.5 else data[:at] + data[at:end] * 2 + data[end:]
+                )
+        data = data[:200_000]
+    return _with_good_checksums(data)
+
+
+def _with_good_checksums(data):
+    """A PNG with a bad checksum is refused before the interesting code sees it."""
+    fixed, at = bytearray(data), 8
+    while data.startswith(b"\x89PNG") and at + 12 <= len(data):
+        end = at + 8 + struct.unpack_from(">I", data, at)[0]
+        if end + 4 <= len(data):
+            struct.pack_into(">I", fixed, end, zlib.crc32(data[at + 4 : end]))
+        at = end + 4
+    return bytes(fixed)
+
+
+def repaint(data, rng):
+    """A valid picture with other pixels."""
+    image = Image.open(io.BytesIO(data))
+    chunk = image.info.get("mazekit")
+    image = image.convert("RGBA")
+    for _ in range(rng.randrange(1, 4)):
+        xs, ys = (sorted(rng.randrange(size + 1) for _ in "ab") for size in image.size)
+        box = xs[0], ys[0], xs[1] + 1, ys[1] + 1
+        colour = rng.choice(["black", "white", "red", "blue", "green", "gray", "#0000"])
+        match rng.randrange(6):
+            case 0:
+                image = image.crop(box)
+            case 1:
+                image = image.resize(
+                    (rng.randrange(1, 150), rng.randrange(1, 150)), rng.randrange(4)
+                )
+            case 2:
+                image = ImageOps.expand(image, rng.randrange(9), colour)
+            case 3:
+                ImageDraw.Draw(image).rectangle(box, rng.choice([colour, None]), colour)
+            case 4:
+                ImageDraw.Draw(image).line(box, colour)
+            case 5:
+                image = ImageOps.invert(image.convert("RGB")).convert("RGBA")
+    info = PngInfo()
+    if chunk:
+        info.add_text("mazekit", chunk.replace(rng.choice("0123456789["), rng.choice("019"), 1))
+    mode = rng.choice(["RGBA", "RGB", "P", "L", "LA", "1", "I;16"])
+    return encoded(image.convert("L" if mode == "I;16" else "RGBA").convert(mode), pnginfo=info)
+
+
+def case(family, seed):
+    """One input and the options to read it with."""
+    rng = random.Random(seed)
+    data = rng.choice(samples(family))
+    repainted = family == "picture" and rng.random() < 0.6
+    data = repaint(data, rng) if repainted else mutate(data, rng, samples(family))
+    return data, {name: rng.choice(each) for name, each in OPTIONS.items() if rng.random() < 0.12}
+
+
+def check(data, options):
+    """Whether the input was read. Anything but that or a one-line `MazeError` raises."""
+    with warnings.catch_warnings(action="error"):
+        try:
+            maze = mk.loads(data, **options)
+        except mk.MazeError as error:
+            assert 0 < len(str(error)) < 500 and "\n" not in str(error), repr(error)
+            return False
+        assert maze == mk.Maze(maze.walls, maze.start, maze.goals)
+        if maze.walls.size < 100_000:
+            assert mk.dumps(maze)
+            if maze.start and maze.goals:
+                overlay(mk.solve(maze))
+    return True
+
+
+def run(family, seconds, first_seed):
+    """Fuzz for some seconds, and return the number of different failures."""
+    deadline, read, failures = time.monotonic() + seconds, 0, set()
+    for seed in itertools.count(first_seed):
+        data, options = case(family, seed)
+        began, failure = time.process_time(), None
+        try:
+            read += check(data, options)
+        except Exception:
+            failure = traceback.format_exc(-2)
+        if failure is None and time.process_time() - began > SLOW_SECONDS:
+            failure = f"took {time.process_time() - began:.1f} s\n"
+        if failure and (place := failure.rsplit("\n", 2)[0]) not in failures:
+            failures.add(place)
+            Path(f"fuzz-{family}-{seed}.bin").write_bytes(data)
+            print(f"{family}, seed {seed}, options {options}: {failure}", file=sys.stderr)
+        if time.monotonic() > deadline:
+            break
+    print(f"{family}: {seed - first_seed + 1:,} inputs, {read:,} read, {len(failures)} failures")
+    return len(failures)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("family", choices=[*FAMILIES, "all"])
+    parser.add_argument("seconds", type=float, help="for each family")
+    parser.add_argument("--seed", type=int, default=0, help="the first input's seed")
+    arguments = parser.parse_args()
+    mk.warm_up()
+    mk.solve(mk.loads("S.E")), mk.distances(mk.loads("S.E"))  # Compiling is not the input's time.
+    chosen = FAMILIES if arguments.family == "all" else [arguments.family]
+    sys.exit(bool(sum(run(each, arguments.seconds, arguments.seed) for each in chosen)))
