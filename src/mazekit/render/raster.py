@@ -38,6 +38,7 @@ class Canvas:
         self.scale = scale = look.scale or max(_fitting_scale(maze, film), 1 + self.thin)
         self.wall = max(round(self.sizes.wall * scale), 1)
         self.extent = [(side - 1) * scale + self.wall for side in maze.shape]
+        # A letter's height follows the picture's size. The smallest marks are measured by it.
         self.letter = max(round(min(self.extent[1], 3 * self.extent[0], 4000) / 38), 12)
         self.margin = max(scale, self.letter) if self.thin or film or look.title else 0
         self.top = self.margin + (2 * self.letter if look.title else 0)
@@ -96,8 +97,6 @@ class Canvas:
         radius = self.sizes.end * self.scale
         if self.film:
             radius = max(radius, self.letter / 3.5)
-        elif self.scale < 6 and not self.thin:
-            radius = self.scale / 2
         starts = [maze.start] if maze.start else []
         for ends, ink, corner in ((maze.goals, GOAL, 6), (starts, START, 2)):
             blot = _blot(radius, self.wall % 2, power=corner if radius > 2.5 else math.inf)

@@ -25,12 +25,15 @@ def write(thing: Maze | Result, target: Path, look: Look) -> None:
     thin, colours = look.thin(maze), hex_colours(look.inks(maze))
     scene, sizes = still(thing, look.layers), shapes.SIZES[thin]
     walls, path = shapes.wall_lines(maze.walls), shapes.path_lines(scene.path, maze.shape)
+    # On a large maze the path fills its corridor and the ends outgrow theirs, to be seen.
+    width = max(sizes.path, min(min(maze.shape) / 300, 2 - sizes.wall))
+    radius = max(sizes.end, min(maze.shape) / 160)
     with target.open("w", encoding="utf-8") as file:
         file.write(_opening(maze, look, thin, colours))
         file.writelines(_ground(scene, thin, colours))
         file.writelines(_strokes("walls", walls, colours[WALL], sizes.wall, "square"))
-        file.writelines(_strokes("path", path, colours[PATH], sizes.path, "round"))
-        file.writelines(_ends(maze, sizes.end, colours))
+        file.writelines(_strokes("path", path, colours[PATH], width, "round"))
+        file.writelines(_ends(maze, radius, colours))
         file.write("</svg>\n")
 
 
