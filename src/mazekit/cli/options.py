@@ -1,7 +1,10 @@
 """Options that several commands share, and reading the maze that they describe."""
 
+import inspect
 import re
 import sys
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +18,7 @@ from mazekit.core.maze import Maze
 
 _PLACE = "ROW,COL from 0, or top-left, top-right, bottom-left, bottom-right or centre"
 
+Command = Callable[..., int | None]
 File = Annotated[str, Argument(metavar="FILE", help="A maze file, or - for standard input.")]
 Start = Annotated[str | None, Option(metavar="R,C", help=f"The start: {_PLACE}.")]
 Goal = Annotated[list[str] | None, Option(metavar="R,C", help="A goal, like --start. Repeatable.")]
@@ -33,6 +37,34 @@ Output = Annotated[
     Path | None,
     Option("--output", "-o", metavar="FILE", help="Write a file; its suffix chooses the kind."),
 ]
+
+
+def option_group(
+    argument: str, table: dict[str, tuple[type, str | None, str]]
+) -> Callable[[Command], Command]:
+    """Gives a command a table's options, each a type, a metavar and a help text.
+
+    Those that the user sets arrive together, as a dict, in its keyword argument of this name.
+    """
+
+    def add_to(command: Command) -> Command:
+        @wraps(command)
+        def with_group(**arguments: Any) -> int | None:
+            chosen = {name: arguments.pop(name) for name in table}
+            group = {name: value for name, value in chosen.items() if value is not None}
+            return command(**arguments, **{argument: group})
+
+        parameters = dict(inspect.signature(command).parameters)
+        template = parameters.pop(argument)
+        for name, (kind, metavar, text) in table.items():
+            option = Option(metavar=metavar, help=text, show_default=False)
+            annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
+            parameters[name] = template.replace(name=name, default=None, annotation=annotation)
+        with_group.__dict__["__signature__"] = inspect.Signature(list(parameters.values()))
+        with_group.__annotations__ = {name: each.annotation for name, each in parameters.items()}
+        return with_group
+
+    return add_to
 
 
 def parse_end(text: str) -> End:

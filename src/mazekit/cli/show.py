@@ -1,19 +1,15 @@
 """Where a command's maze or result goes: a file, the screen, or an animation on the screen."""
 
-import inspect
 import os
 import shutil
 import sys
 import time
-from collections.abc import Callable
-from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
-
-from typer import Option
+from typing import Any
 
 import mazekit
 from mazekit.cli.console import notice
+from mazekit.cli.options import option_group
 from mazekit.core.errors import MazeError
 from mazekit.core.maze import Maze
 from mazekit.core.result import Result
@@ -39,23 +35,7 @@ _TALLEST = 120  # lines; a still picture may scroll this far
 _ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l", "\x1b[0m\x1b[?25h\x1b[?1049l"  # a spare screen, no cursor
 
 
-def picture_options(command: Callable[..., int | None]) -> Callable[..., int | None]:
-    """Give a command the picture options. Those that are set arrive as its `picture` argument."""
-
-    @wraps(command)
-    def with_picture(**arguments: Any) -> int | None:
-        chosen = {name: arguments.pop(name) for name in _OPTIONS}
-        picture = {name: value for name, value in chosen.items() if value is not None}
-        return command(**arguments, picture=picture)
-
-    parameters = dict(inspect.signature(command).parameters)
-    template = parameters.pop("picture")
-    for name, (kind, metavar, text) in _OPTIONS.items():
-        annotation = Annotated[kind | None, Option(metavar=metavar, help=text, show_default=False)]  # type: ignore[valid-type]
-        parameters[name] = template.replace(name=name, default=None, annotation=annotation)
-    with_picture.__dict__["__signature__"] = inspect.Signature(list(parameters.values()))
-    with_picture.__annotations__ = {name: each.annotation for name, each in parameters.items()}
-    return with_picture
+picture_options = option_group("picture", _OPTIONS)
 
 
 def check_output(output: Path | None, picture: Picture, format: str | None = None) -> str | None:

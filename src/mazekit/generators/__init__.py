@@ -79,9 +79,10 @@ def _pauses(design: Design, seed: int, count: int) -> list[int]:
     """The steps at which to pause. Rehearsals find them, as many steps change nothing in view."""
     whole_run, rehearsal = _Building(design, seed), _Building(design, seed)
     whole_run.advance(_ENDLESS)
-    grid = rehearsal.site.grid
-    looks = np.linspace(len(grid), whole_run.steps, _LOOKS_PER_FRAME * count).astype(np.int64)
-    before, changes = np.ones_like(grid), []
+    grid, plan = rehearsal.site.grid, design.plan
+    rehearsal.advance(len(grid) + design.generator.lattice * plan.rows * plan.cols + plan.prelude)
+    looks = np.linspace(rehearsal.steps, whole_run.steps, _LOOKS_PER_FRAME * count).astype(np.int64)
+    before, changes = grid & WALL, []
     for look in looks.tolist():
         rehearsal.advance(look)
         after = grid & WALL

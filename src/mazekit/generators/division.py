@@ -8,7 +8,7 @@ from mazekit.generators.site import COUNT, OPEN, ROW, STEP, WALL, Plan, Site, ne
 
 def configure(plan: Plan, options: dict[str, float]) -> tuple[Plan, int]:
     """One pass clears the floor, and one divides it."""
-    return plan, 2
+    return plan._replace(prelude=(2 * plan.rows - 1) * (2 * plan.cols - 1)), 2
 
 
 @helper

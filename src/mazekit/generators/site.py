@@ -48,6 +48,7 @@ class Plan(NamedTuple):
     salt: int  #: keeps one seed's mazes from different algorithms unrelated
     chance: int = 0  #: the algorithm's bias or density, out of 2³²
     size: int = 0  #: the longest side of a room
+    prelude: int = 0  #: steps of carving that only set the scene, so that a film skips them
     anywhere: bool = False  #: whether an end may be put on a wall, which then opens
 
 

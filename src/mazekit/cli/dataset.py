@@ -1,0 +1,127 @@
+"""`mazekit dataset`: make a dataset of solved mazes, or check or convert a stored one."""
+
+import re
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+import mazekit
+from mazekit.cli.console import duration, notice, print_json, printable, progress_bar
+from mazekit.cli.generate import SIZE_HELP, Algorithm, generator_options, with_ends_parsed
+from mazekit.cli.options import Json, Scheduler, Seed, Threads, given, parse_size
+from mazekit.core.errors import MazeError, brief
+
+if TYPE_CHECKING:
+    from mazekit.datasets import Dataset
+
+_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6}
+
+
+def _number(text: str) -> Any:
+    return Option(metavar="N", help=text)
+
+
+@generator_options
+def command(
+    source: Annotated[
+        str,
+        Argument(metavar="COUNT|DATASET", help="How many, such as 5000 or 2M; or a stored set."),
+    ],
+    size: Annotated[str | None, Argument(metavar="[SIZE]", help=SIZE_HELP)] = None,
+    algorithm: Algorithm = "backtracker",
+    seed: Seed = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="PATH", help="A folder for Parquet, a .npz or a .jsonl."),
+    ] = None,
+    min_length: Annotated[int | None, _number("The fewest moves of a solution.")] = None,
+    max_length: Annotated[int | None, _number("The most moves of a solution.")] = None,
+    unique: Annotated[bool, Option("--unique", help="Allow no maze twice.")] = False,
+    splits: Annotated[
+        str | None, Option(metavar="A,B,C", help="Train, validation and test. Default: 80,10,10.")
+    ] = None,
+    shard_size: Annotated[int | None, _number("Mazes in each Parquet file.")] = None,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+    json: Json = False,
+    *,
+    options: dict[str, Any],
+) -> None:
+    """Make and solve many mazes. The same command resumes a folder that it did not finish.
+
+    Given a stored dataset instead, check and describe it, or with -o convert it.
+
+    Example: mazekit dataset 1M 10x10 --ends random --seed 1 -o mazes
+    """
+    from mazekit.core.executors import connected
+
+    began = monotonic()
+    filters = given(min_length=min_length, max_length=max_length, unique=unique)
+    settings = with_ends_parsed(options) | filters | given(seed=seed, splits=_shares(splits))
+    with progress_bar("dataset", "mazes") as report, connected(scheduler) as executor:
+        if size is not None:
+            count = _count(source)
+            settings |= {"output": output, "shard_size": shard_size, "executor": executor}
+            settings |= {"threads": threads, "progress": lambda done: report(done, count)}
+            data = mazekit.dataset(count, *parse_size(size), algorithm, **settings)
+        elif settings or algorithm != "backtracker" or _is_count(source):
+            raise MazeError("give a count and a size, such as: mazekit dataset 1000 10x10 -o mazes")
+        else:
+            data = mazekit.open_dataset(source)
+            if output:
+                data.save(output, shard_size=shard_size, progress=lambda n: report(n, len(data)))
+    facts = {"count": len(data), "shape": data.shape, "seed": data.seed, "settings": data.settings}
+    facts |= {"output": str(output)} if output else _survey(data)
+    facts["seconds"] = monotonic() - began
+    (print_json if json else _describe)(facts)
+    if size is not None and not output:
+        notice("Nothing was saved: name a folder, a .npz or a .jsonl file with -o")
+
+
+def _is_count(text: str) -> bool:
+    return text.isdigit() and not Path(text).exists()
+
+
+def _count(text: str) -> int:
+    """5000, 5,000, 5e3 or 5k."""
+    digits = re.sub(r"[,_](?=\d{3}(?!\d))", "", text.strip().lower())
+    found = re.fullmatch(r"(\d{1,15}(?:\.\d{1,6})?(?:e\d\d?)?)([km]?)", digits)
+    count = round(float(found[1]) * _MULTIPLES[found[2]], 6) if found else 0.5
+    if not count.is_integer():
+        raise MazeError(f"{brief(text)} is not a count: write a whole number, such as 5000 or 2M")
+    return int(count)
+
+
+def _shares(text: str | None) -> list[float] | None:
+    try:
+        return None if text is None else [float(each) for each in re.split(r"[,/:]", text)]
+    except ValueError:
+        raise MazeError(f"{brief(text)} is not three shares, such as 80,10,10") from None
+
+
+def _survey(data: "Dataset") -> dict[str, Any]:
+    """Lengths and splits. Reading them checks every part of a stored set."""
+    import numpy as np
+
+    from mazekit.datasets.block import SPLITS
+
+    sizes, lows, highs, total = np.zeros(len(SPLITS), int), [], [], 0
+    for block in data.blocks():
+        sizes += np.bincount(block.splits, minlength=len(SPLITS))
+        lows.append(int(block.lengths.min()))
+        highs.append(int(block.lengths.max()))
+        total += len(block.moves)
+    lengths = {"min": min(lows), "mean": total / len(data), "max": max(highs)}
+    return {"lengths": lengths, "splits": dict(zip(SPLITS, sizes.tolist(), strict=True))}
+
+
+def _describe(facts: dict[str, Any]) -> None:
+    kind = "{algorithm} mazes of {rows} x {cols}, seed {seed}".format_map(facts["settings"])
+    print(printable(f"{facts['count']:,} solved {kind}"))
+    if "output" in facts:
+        print(printable(f"written to {facts['output']} in {duration(facts['seconds'])}"))
+    else:
+        print("lengths {min:,} to {max:,}, mean {mean:,.1f}".format_map(facts["lengths"]))
+        print(", ".join(f"{name} {size:,}" for name, size in facts["splits"].items()))

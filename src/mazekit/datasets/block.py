@@ -1,0 +1,134 @@
+"""A block: some solved mazes as compact columns, the form in which they are made and stored."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import TypeVar
+from zlib import crc32
+
+import numpy as np
+
+from mazekit.core.grid import Array, Shape
+
+Places = range | Array
+Progress = Callable[[int], object]
+P = TypeVar("P", bound=Places)
+
+SPLITS = ("train", "validation", "test")
+MOVES = b"URDL"  # in the order of the grid's directions
+_BLOCK_SQUARES = 1 << 22  # a few hundredths of a second's work
+
+
+@dataclass(eq=False)
+class Block:
+    """One row for each maze, except in `moves`."""
+
+    indices: Array  #: int64: the maze's number
+    seeds: Array  #: int64: what `generate` makes it from
+    walls: Array  #: uint8: the squares in reading order, eight to a byte, as `np.packbits` does
+    starts: Array  #: int32 (row, col)
+    goals: Array
+    lengths: Array  #: int32
+    splits: Array  #: uint8: a place in SPLITS
+    moves: Array  #: uint8: the letters of every path, end to end
+
+    @classmethod
+    def empty(cls, count: int, shape: Shape, moves: int = 0) -> "Block":
+        """Room for so many mazes and moves."""
+        return cls(
+            np.empty(count, np.int64),
+            np.empty(count, np.int64),
+            np.empty((count, -(-shape[0] * shape[1] // 8)), np.uint8),
+            np.empty((count, 2), np.int32),
+            np.empty((count, 2), np.int32),
+            np.empty(count, np.int32),
+            np.empty(count, np.uint8),
+            np.empty(moves, np.uint8),
+        )
+
+    @classmethod
+    def joined(cls, blocks: Sequence["Block"]) -> "Block":
+        """One or more blocks, end to end."""
+        if len(blocks) == 1:
+            return blocks[0]
+        return cls(*(np.concatenate([getattr(each, name) for each in blocks]) for name in COLUMNS))
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+    def columns(self) -> dict[str, Array]:
+        """The arrays by name."""
+        return {name: getattr(self, name) for name in COLUMNS}
+
+    @cached_property
+    def offsets(self) -> Array:
+        """Where each maze's moves begin, and then where the last end."""
+        return offsets_of(self.lengths)
+
+    def take(self, places: Places) -> "Block":
+        """The mazes at these places, in this order."""
+        if isinstance(places, range) and places.step == 1:
+            rows: slice | Array = slice(places.start, places.stop)
+            moves = self.moves[self.offsets[places.start] : self.offsets[places.stop]]
+        else:
+            rows = np.asarray(places, np.int64)
+            lengths = self.lengths[rows]
+            shift = np.repeat(self.offsets[rows] - offsets_of(lengths)[:-1], lengths)
+            moves = self.moves[shift + np.arange(len(shift))]
+        return Block(*[getattr(self, name)[rows] for name in COLUMNS[:-1]] + [moves])
+
+    def fits(self, count: int, shape: Shape) -> bool:
+        """Whether columns read from a file are those of so many mazes of this shape."""
+        models = Block.empty(0, shape).columns().values()
+        sizes = [count] * (len(COLUMNS) - 1) + [self.lengths.sum()]
+        alike = all(
+            (column.dtype, column.shape) == (model.dtype, (size, *model.shape[1:]))
+            for column, model, size in zip(self.columns().values(), models, sizes, strict=True)
+        )
+        return bool(alike and (self.lengths >= 0).all() and (self.splits < len(SPLITS)).all())
+
+    def checksum(self) -> int:
+        """The CRC-32 of the columns, in order and little-endian."""
+        checksum = 0
+        for column in self.columns().values():
+            checksum = crc32(np.ascontiguousarray(column, column.dtype.newbyteorder("<")), checksum)
+        return checksum
+
+
+COLUMNS = tuple(field.name for field in fields(Block))
+Source = Callable[[Iterator[range]], Generator[Block, None, None]]  # gives a block for each span
+
+
+def unpacked(walls: Array, shape: Shape) -> Array:
+    """Rows of packed squares as bools, mazes × rows × cols."""
+    return np.unpackbits(walls, axis=1, count=shape[0] * shape[1]).view(bool).reshape(-1, *shape)
+
+
+def offsets_of(sizes: Array) -> Array:
+    """Where each of these runs begins when they are laid end to end, and then their total."""
+    offsets = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=offsets[1:])
+    return offsets
+
+
+def block_size(shape: Shape) -> int:
+    """How many mazes of a shape to handle at once."""
+    return max(_BLOCK_SQUARES // max(shape[0] * shape[1], 256), 1)
+
+
+def cut(places: P, size: int) -> Iterator[P]:
+    """The places, `size` at a time."""
+    return (places[first : first + size] for first in range(0, len(places), size))
+
+
+def counted(
+    blocks: Generator[Block, None, None], progress: Progress | None, done: int = 0
+) -> Generator[Block, None, None]:
+    """The same blocks, with `progress` told how many mazes there have been."""
+    with closing(blocks):
+        for block in blocks:
+            done += len(block)
+            if progress:
+                progress(done)
+            yield block

@@ -1,0 +1,58 @@
+"""64-bit fingerprints of mazes: they choose a maze's split, and find its duplicates.
+
+Two different mazes with one fingerprint only cost the later one a redraw, the same on every run.
+Like seeds, fingerprints are promises: changing them changes users' datasets.
+"""
+
+import numpy as np
+
+from mazekit.core.grid import Array
+from mazekit.core.kernel import helper, i64, kernel, u64
+from mazekit.core.rng import mix, word
+from mazekit.datasets.block import Block
+
+NOT_KEPT: Array = np.empty(0, np.int64)  # the set of fingerprints when duplicates are allowed
+
+_FNV_BASIS, _FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3
+
+
+def new_set(count: int) -> Array:
+    """An empty hash table with room for so many fingerprints."""
+    return np.zeros(1 << (count * 3 // 2).bit_length(), np.int64)
+
+
+def admit(seen: Array, block: Block) -> int:
+    """Add a block's mazes to the set as far as the first that it has, and return how many."""
+    return _admit(seen, *(np.array(each) for each in (block.walls, block.starts, block.goals)))
+
+
+@kernel
+def _admit(seen: Array, walls: Array, starts: Array, goals: Array) -> int:
+    for maze in range(len(walls)):
+        if not is_new(seen, of_walls(walls, maze), starts, goals, maze):
+            return maze
+    return len(walls)
+
+
+@helper
+def of_walls(walls: Array, maze: int) -> int:
+    """The fingerprint of one row of packed walls: FNV-1a, scrambled."""
+    digest = u64(_FNV_BASIS)
+    for place in range(walls.shape[1]):
+        digest = u64((digest ^ u64(walls[u64(maze), u64(place)])) * u64(_FNV_PRIME))
+    return mix(digest)
+
+
+@helper
+def is_new(seen: Array, digest: int, starts: Array, goals: Array, maze: int) -> bool:
+    """Add a maze to the set by its walls' fingerprint and its ends, unless it is there."""
+    for axis in range(2):
+        digest = word(word(digest, starts[maze, axis]), goals[maze, axis])
+    mark, slot = i64(digest) | 1, i64(digest >> 2)  # 0 is an empty slot.
+    while True:
+        slot = (slot + 1) & (len(seen) - 1)
+        if seen[slot] == mark:
+            return False
+        if seen[slot] == 0:
+            seen[slot] = mark
+            return True

@@ -1,0 +1,66 @@
+"""Choosing how a dataset is stored, and gathering one in memory."""
+
+import os
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from mazekit.core.errors import MazeError, brief, one_of
+from mazekit.core.tables import resolve
+from mazekit.core.threads import thread_count
+from mazekit.datasets.block import Block, Progress, Source, block_size, counted, cut
+from mazekit.datasets.header import Header
+
+FORMATS = ("parquet", "npz", "jsonl")
+MAX_IN_MEMORY = 1 << 33  # squares, counting 256 more for each maze's other columns
+
+
+def as_path(name: Any) -> Path:
+    """A user's name for a file or folder."""
+    if not isinstance(name, str | os.PathLike) or not os.fspath(name):
+        raise MazeError(f"a dataset needs the name of a file or folder, not {brief(name)}")
+    return Path(name)
+
+
+def format_of(target: Path, format: str | None, shard_size: int | None) -> str:
+    """`format`, or else what a name asks for. A folder's name may have a dot in it, as in v1.2."""
+    suffix = target.suffix[1:].lower()
+    if format is not None:
+        format = one_of("dataset format", format, FORMATS)
+    elif suffix in FORMATS:
+        format = suffix
+    elif suffix.isalpha() and not target.is_dir():
+        kinds = "a folder (with no suffix), .npz or .jsonl"
+        raise MazeError(f"a dataset is written as {kinds}, not as {brief(target.suffix)}")
+    if shard_size is not None and format in ("npz", "jsonl"):
+        raise MazeError("shard_size is for a folder of Parquet shards")
+    if format in ("npz", "jsonl") and not target.parent.is_dir():
+        raise MazeError(f"cannot write {str(target)!r}: there is no such folder")
+    return format or "parquet"
+
+
+def gather(header: Header, source: Source, progress: Progress | None = None) -> Block:
+    """All the mazes as one block."""
+    if header.count * (header.shape[0] * header.shape[1] + 256) > MAX_IN_MEMORY:
+        raise MazeError(
+            f"{header.count:,} mazes of this size are too many for memory: "
+            "write them to a folder, with -o FOLDER (output=)"
+        )
+    size = block_size(header.shape)
+    # Smaller blocks give every thread a share of a small set.
+    size = min(size, max(header.count // (4 * thread_count(None)), size // 16, 1))
+    return Block.joined(list(counted(source(cut(range(header.count), size)), progress)))
+
+
+def write_file(
+    target: Path, format: str, header: Header, source: Source, progress: Progress | None
+) -> Block | None:
+    """Write a .npz or .jsonl file. Returns the mazes if they had to be gathered for it."""
+    if format == "npz":
+        block = gather(header, source, progress)
+        resolve("datasets.npz:write")(target, header, block)
+        return block
+    spans = cut(range(header.count), block_size(header.shape))
+    with closing(counted(source(spans), progress)) as blocks:
+        resolve("datasets.jsonl:write")(target, header, blocks)
+    return None
