@@ -1,7 +1,10 @@
 """The entry point: finds the command, runs it, and turns failures into one line and a status."""
 
+import gc
 import os
 import sys
+import threading
+from contextlib import suppress
 
 import typer
 
@@ -61,6 +64,7 @@ def _run(arguments: list[str]) -> int:
 
 def main() -> None:
     """Run the command line and exit with its status."""
+    gc.set_threshold(100_000)  # Importing makes many objects and next to no garbage.
     try:
         status = _run(sys.argv[1:] or ["--help"])
     except (KeyboardInterrupt, typer.Abort):
@@ -72,6 +76,11 @@ def main() -> None:
         status = BAD_INPUT
     if status in (_CLOSED_PIPE, BAD_INPUT):  # Unwritable output would fail again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if any(each.name.startswith("mazekit-superlu") for each in threading.enumerate()):
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(status)  # A factorisation cannot be stopped, and nobody wants its answer now.
+    gc.freeze()  # Else leaving takes a last look at every object of Numba's.
     sys.exit(status)
 
 

@@ -70,11 +70,9 @@ def command(
     chosen = options.given(particles=particles, device=device, diagonal=diagonal, hand=hand)
     if costs:
         chosen["costs"] = _read_costs(costs)
-    limits = {"max_steps": max_steps, "timeout": timeout}
+    chosen |= {"seed": seed, "threads": threads, "max_steps": max_steps, "timeout": timeout}
     with watching(maze, solver, particles, max_steps) as progress:
-        result = mazekit.solve(
-            maze, solver, seed=seed, threads=threads, progress=progress, **limits, **chosen
-        )
+        result = mazekit.solve(maze, solver, progress=progress, **chosen)
     cells = resolve("formats:length_in_cells")(result)
     try:
         if watch:

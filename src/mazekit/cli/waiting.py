@@ -55,7 +55,8 @@ class Forecast:
         return self._remark
 
     def _follow(self, maze: Maze, particles: int) -> None:
-        with suppress(MazeError, MemoryError):  # Where it cannot vouch, no figure is shown.
+        # No figure is shown where it cannot vouch for one, or once Python is shutting down.
+        with suppress(MazeError, MemoryError, RuntimeError):
             prediction = mazekit.predict(maze, particles=particles)
             while not self.over.is_set():
                 steps, seconds = self._steps, self._seconds

@@ -159,4 +159,4 @@ def _is_wall(given: Array) -> Array:
     if given.dtype.kind == "f" and np.isnan(given.min()):
         raise MazeError("walls must not hold NaN: use 0 for open and any other number for wall")
     # A bool array viewed from other data can hold bytes above 1, and kernels count on 0 and 1.
-    return np.not_equal(given.view(np.uint8) if given.dtype == bool else given, 0)  # type: ignore[no-any-return]
+    return np.not_equal(given.view(np.uint8) if given.dtype == bool else given, 0)

@@ -109,7 +109,7 @@ class Mouse(Search):
     def path(self) -> Array:
         moves = np.array([(-1, 0), (0, 1), (1, 0), (0, -1)], np.int32)
         path = np.empty((self._state[2] + 1, 2), np.int32)
-        path[0] = self.maze.start
+        path[:1] = to_positions(np.array([self._start]), self.maze.stride)
         np.take(moves, self._stack[: self._state[2]], axis=0, out=path[1:], mode="clip")
         return np.cumsum(path, axis=0, out=path)
 
