@@ -10,7 +10,7 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import caching, event
 
 from mazekit.core.kernel import Kernel, globals_used, overhead, translate
 from mazekit.core.tables import resolve
@@ -22,12 +22,22 @@ lock = threading.Lock()
 _helpers: dict[str, Any] = {}
 
 
+class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
+    """Loads without first importing all that Numba can compile, which takes 0.25 s.
+
+    Kernels use none of Numba's runtime, so their machine code needs none of that.
+    """
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        return self._load_overload(signature, context)
+
+
 def compile_kernel(kernel: Kernel[..., Any], args: tuple[Any, ...]) -> Callable[..., Any]:
     """The kernel as a Numba function, ready for arguments of these types."""
     function = with_digest(translate(kernel, _compile_helper, lambda stub: resolve(stub.native)))
     compiled = numba.njit(**_OPTIONS)(function)
     with suppress(RuntimeError):  # No folder is writable: compile in every process.
-        compiled.enable_caching()
+        compiled._cache = _QuickCache(function)
     with suppress(OSError):  # The disk is full: the code is compiled all the same.
         compiled.compile(tuple(map(numba.typeof, args)))
     return compiled  # type: ignore[no-any-return]
