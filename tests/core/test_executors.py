@@ -1,8 +1,10 @@
 import itertools
 import operator
+import os
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
 
 import pytest
 from cluster import cluster, kill_a_worker  # noqa: F401
@@ -62,6 +64,14 @@ def test_a_cluster_answers_in_order_though_a_worker_dies(cluster):  # noqa: F811
             if answer == 3:
                 kill_a_worker(cluster)
     assert answers == list(range(20))
+
+
+def test_a_broken_pool_is_one_line():
+    with (
+        ProcessPoolExecutor(1, get_context("spawn")) as pool,
+        pytest.raises(MazeError, match="lost"),
+    ):
+        list(run_tasks(os._exit, [1], pool))
 
 
 def test_a_malformed_address_is_one_line():

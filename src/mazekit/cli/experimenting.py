@@ -1,13 +1,32 @@
 """What `compare` and `scaling` share: their options, and running, printing and saving."""
 
+import inspect
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
-from mazekit.cli import options
-from mazekit.cli.console import INTERRUPTED, notice, print_json, progress_bar
+from mazekit.cli.console import notice, print_json, progress_bar
+from mazekit.cli.generate import generator_options
+from mazekit.cli.options import (
+    Device,
+    Format,
+    Goal,
+    Json,
+    MaxSteps,
+    Particles,
+    Scheduler,
+    Seed,
+    Start,
+    Threads,
+    Wall,
+    given,
+    parse_end,
+    parse_size,
+    read_maze,
+)
 from mazekit.core.errors import MazeError
 from mazekit.core.tables import resolve
 from mazekit.solvers.table import SOLVERS
@@ -16,20 +35,19 @@ Solvers = Annotated[
     list[str] | None,
     Option(
         "--solver",
-        metavar="NAME[:OPTION=VALUE,...]",
-        help=f"A solver, such as gas:particles=10. Repeatable. One of: {', '.join(SOLVERS)}.",
+        metavar="NAME",
+        help=f"Repeatable, and takes options, as gas:particles=10. One of: {', '.join(SOLVERS)}.",
         autocompletion=lambda: list(SOLVERS),
     ),
 ]
+Trials = Annotated[
+    int | None, Option(metavar="N", help="Runs of each solver on each maze or value.")
+]
+Size = Annotated[str | None, Option(metavar="RxC", help="Generate mazes of this size.")]
 Algorithm = Annotated[
-    str | None, Option(metavar="NAME", help="The generator. Default: backtracker.")
+    str | None, Option(metavar="NAME", help="Generate by this. Default: backtracker.")
 ]
-Braid = Annotated[float | None, Option(metavar="SHARE", help="Dead ends to remove, 0 to 1.")]
-Bias = Annotated[float | None, Option(metavar="SHARE", help="The generator's bias, 0 to 1.")]
-Density = Annotated[float | None, Option(metavar="SHARE", help="The walls of noise or a cave.")]
-Ends = Annotated[
-    str | None, Option(metavar="HOW", help="Generated ends: corners, border, random or farthest.")
-]
+Diagonal = Annotated[bool, Option("--diagonal", help="Diagonal moves, for the solvers that can.")]
 Timeout = Annotated[float, Option(metavar="S", help="Censor a run after S seconds; inf for never.")]
 Outputs = Annotated[
     list[Path] | None,
@@ -47,68 +65,121 @@ Panels = Annotated[
 Theme = Annotated[str, Option(metavar="NAME", help="A plot's colours: light or dark.")]
 
 
-def mazes(
-    files: list[str] | None,
-    size: str | None,
-    start: str | None,
-    goal: list[str] | None,
-    wall: str | None,
-    format: str | None,
-) -> dict[str, Any]:
-    """The library's arguments for the mazes that these options read or describe."""
-    chosen = options.given(size=size and options.parse_size(size))
-    if files:
-        read = {file: options.read_maze(file, start, goal, wall, format) for file in files}
-        return chosen | {"maze": read}
-    if wall or format:
-        raise MazeError("--wall and --format are for maze files")
-    goals = [options.parse_end(each) for each in goal or []]
-    ends = {
-        "start": start and options.parse_end(start),
-        "goal": goals[0] if len(goals) == 1 else goals or None,
-    }
-    return chosen | options.given(**ends)
-
-
-def check_outputs(
-    kind: Any, outputs: list[Path] | None, panels: list[str] | None, theme: str
-) -> dict[Path, dict[str, Any]]:
-    """Each file with its options. A mistake shows now, and not after a long experiment."""
-    resolve("render.look:choose")({"theme": theme})
-    plot = {"theme": theme, "panels": panels and kind.check_panels(panels)}
-    files: dict[Path, dict[str, Any]] = {}
-    for output in outputs or []:
-        taken = {"csv": {}, "json": {}, "html": {"theme": theme}}
-        files[output] = taken.get(kind.kind_of(output), plot)
-        if not output.parent.is_dir():
-            raise MazeError(f"cannot write {str(output)!r}: there is no such folder")
-    return files
-
-
+@generator_options
 def conduct(
+    kind: Any,
     experiment: Callable[..., Any],
-    scheduler: str | None,
-    files: dict[Path, dict[str, Any]],
-    json: bool,
-) -> int:
-    """Run an experiment, then save and print what has finished, also after Ctrl-C."""
-    try:
-        with (
-            resolve("core.executors:connected")(scheduler) as executor,
-            progress_bar("running", "runs") as progress,
-        ):
-            found = experiment(executor=executor, progress=progress)
-    except KeyboardInterrupt as interrupt:
-        found = getattr(interrupt, "partial", None)
-        if found is None or not found.runs:
-            raise
+    files: list[str] | None,
+    *,
+    solvers: Solvers = None,
+    trials: Trials = None,
+    seed: Seed = None,
+    timeout: Timeout = 10.0,
+    max_steps: MaxSteps = None,
+    outputs: Outputs = None,
+    panels: Panels = None,
+    theme: Theme = "light",
+    json: Json = False,
+    particles: Particles = None,
+    device: Device = None,
+    threads: Threads = None,
+    diagonal: Diagonal = False,
+    scheduler: Scheduler = None,
+    wall: Wall = None,
+    format: Format = None,
+    size: Size = None,
+    algorithm: Algorithm = None,
+    options: dict[str, Any],
+) -> None:
+    """Run an experiment whose answer is of the class `kind`, and deliver it."""
+    to_write = _check_outputs(kind, outputs, panels, theme)
+    chosen = _mazes(files, size, wall, format, options) | given(
+        solvers=solvers or None,
+        trials=trials,
+        seed=seed,
+        timeout=timeout,
+        max_steps=max_steps,
+        particles=particles,
+        device=device,
+        threads=threads,
+        diagonal=diagonal,
+        algorithm=algorithm,
+    )
+    found, interruption = _run(experiment, chosen, scheduler)
     try:  # The runs go first: they are what a second Ctrl-C or a closed pipe must not lose.
-        for file in sorted(files, key=lambda file: bool(files[file])):
-            found.save(file, **files[file])
+        for file in sorted(to_write, key=lambda file: bool(to_write[file])):
+            found.save(file, **to_write[file])
             notice(f"Wrote {file}")
     finally:
         if json:
             print_json(found.to_dict())
         else:
             print(found)
-    return INTERRUPTED if found.interrupted else 0
+    if interruption:
+        sys.stdout.flush()
+        raise interruption
+
+
+def shared_options(command: Callable[..., int | None]) -> Callable[..., int | None]:
+    """Give a command the options of `conduct`, in place of its `**shared`."""
+    *own, _ = inspect.signature(command).parameters.values()
+    ends = {"start": Start, "goal": Goal}  # Unlike a new maze, a file may have several goals.
+    shared = [
+        each.replace(annotation=ends.get(name, each.annotation))
+        for name, each in inspect.signature(conduct).parameters.items()
+        if each.kind is each.KEYWORD_ONLY
+    ]
+    command.__dict__["__signature__"] = inspect.Signature(own + shared)
+    command.__annotations__ = {each.name: each.annotation for each in own + shared}
+    return command
+
+
+def _mazes(
+    files: list[str] | None,
+    size: str | None,
+    wall: str | None,
+    format: str | None,
+    options: dict[str, Any],
+) -> dict[str, Any]:
+    """The library's arguments for the mazes that these options read or describe."""
+    chosen = options | given(size=size and parse_size(size))
+    start, goals = chosen.pop("start", None), chosen.pop("goal", None)
+    if files:
+        return chosen | {
+            "maze": {file: read_maze(file, start, goals, wall, format) for file in files}
+        }
+    if wall or format:
+        raise MazeError("--wall and --format are for maze files")
+    ends = [parse_end(each) for each in goals or []]
+    goal = ends[0] if len(ends) == 1 else ends or None
+    return chosen | given(start=start and parse_end(start), goal=goal)
+
+
+def _check_outputs(
+    kind: Any, outputs: list[Path] | None, panels: list[str] | None, theme: str
+) -> dict[Path, dict[str, Any]]:
+    """Each file with its options. A mistake shows now, and not after a long experiment."""
+    resolve("render.look:choose")({"theme": theme})
+    plot = {"theme": theme, "panels": panels and kind.check_panels(panels)}
+    taken: dict[str, dict[str, Any]] = {"csv": {}, "json": {}, "html": {"theme": theme}}
+    for output in outputs or []:
+        if not output.parent.is_dir():
+            raise MazeError(f"cannot write {str(output)!r}: there is no such folder")
+    return {output: taken.get(kind.kind_of(output), plot) for output in outputs or []}
+
+
+def _run(
+    experiment: Callable[..., Any], arguments: dict[str, Any], scheduler: str | None
+) -> tuple[Any, BaseException | None]:
+    """The experiment's answer, or as much of it as there is and what cut it short."""
+    try:
+        with (
+            resolve("core.executors:connected")(scheduler) as executor,
+            progress_bar("running", "runs") as progress,
+        ):
+            return experiment(**arguments, executor=executor, progress=progress), None
+    except (KeyboardInterrupt, MazeError) as interruption:
+        found = getattr(interruption, "partial", None)
+        if found is None or not found.runs:
+            raise
+        return found, interruption

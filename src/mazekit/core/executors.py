@@ -1,9 +1,10 @@
 """Running independent tasks on local threads, a concurrent.futures executor or a Dask client."""
 
+import logging
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -17,6 +18,10 @@ R = TypeVar("R")
 _TASKS_PER_WORKER = 2  # one running, and one waiting so that the worker never idles
 _CONNECT_SECONDS = 10
 _this_thread = threading.local()
+
+
+class WorkersLost(MazeError):
+    """The executor broke, or its cluster went away, before the tasks were done."""
 
 
 def run_tasks(
@@ -55,11 +60,13 @@ def checkpoint(*_: object) -> None:
 
 @contextmanager
 def connected(address: str | None) -> Iterator[Any]:
-    """A Dask client of the scheduler at `address`, or None if there is no address."""
+    """For a command: a Dask client of the scheduler at `address`, or None if there is none."""
     if address is None:
         yield None
         return
     distributed = require("distributed", "dask", "--scheduler")
+    for name in ("distributed", "distributed.client"):  # They log tracebacks of what we report.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, KeyError) as error:
@@ -94,9 +101,17 @@ def _in_order(
                 yield _first(flying)
         while flying:
             yield _first(flying)
+    except Exception as error:
+        if isinstance(error, BrokenExecutor | CancelledError) or _comes_from_dask(error):
+            raise WorkersLost(f"the workers were lost: {brief(error)}") from error
+        raise
     finally:
         for future in flying:
             future.cancel()
+
+
+def _comes_from_dask(error: Exception) -> bool:
+    return type(error).__module__.startswith("distributed.")
 
 
 def _first(flying: deque[Future[R]]) -> R:

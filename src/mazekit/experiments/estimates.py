@@ -150,7 +150,8 @@ def halfway(values: Sequence[float], shares: Sequence[Estimate]) -> Estimate:
     def crossing(curve: Array) -> float | None:
         falling = isotonic_regression(curve, increasing=False).x
         passes = falling[0] > 0.5 > falling[-1]
-        return float(np.interp(-0.5, -falling, values)) if passes else None
+        scores = special.ndtri(np.clip(falling, 0.001, 0.999))  # These straighten an S-curve.
+        return float(np.interp(0, -scores, values)) if passes else None
 
     return Estimate(*map(crossing, np.array(shares).T))
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any, Self
 
 from mazekit.core.errors import MazeError, brief, one_of
-from mazekit.core.executors import run_tasks
+from mazekit.core.executors import WorkersLost, run_tasks
 from mazekit.core.files import PathLike, replacing
 from mazekit.core.result import Result
 from mazekit.core.tables import check_options, resolve
@@ -38,7 +38,7 @@ class Experiment:
         self._trials = trials
 
     def run(self, executor: Any, progress: Progress | None) -> Self:
-        """Internal: gather the runs. A KeyboardInterrupt leaves with them as its `partial`."""
+        """Internal: gather the runs. An interruption leaves with them as its `partial`."""
         on_gpu = [trial for trial in self._trials if is_for_gpu(trial)]
         others = [trial for trial in self._trials if not is_for_gpu(trial)]
         try:
@@ -47,7 +47,7 @@ class Experiment:
                     self.runs.append(run)
                     if progress:
                         progress(len(self.runs), len(self._trials))
-        except KeyboardInterrupt as interrupt:
+        except (KeyboardInterrupt, WorkersLost) as interrupt:
             self.interrupted = True
             interrupt.partial = self  # type: ignore[attr-defined]
             interrupt.add_note(f"Its attribute `partial` has the {len(self.runs):,} finished runs.")

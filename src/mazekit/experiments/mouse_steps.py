@@ -5,7 +5,7 @@ random walk on the network of its stops, in which a link costs its length.
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from mazekit.core.grid import DOWN, RIGHT, Array
 from mazekit.core.maze import Maze
 from mazekit.gas.prediction.elimination import factorised
 from mazekit.gas.prediction.law import CannotVouch, expected_steps
-from mazekit.gas.prediction.network import check_limits
+from mazekit.gas.prediction.network import adjacency, check_limits
 from mazekit.solvers.mouse import CROSSROADS, GOAL, choices, needs_turns, ways_of
 
 _WALL, _EXIT = -1, -2  # in place of the stop that a run leads to
@@ -77,25 +77,16 @@ def _runs(stops: Array, ways: Array, start: int, stride: int) -> _Runs:
         lengths[here, direction] = lengths[there, direction ^ 2] = length
     ends[(ends >= 0) & (ways[stops] >= GOAL)[ends]] = _EXIT
     first = np.searchsorted(stops, start)
-    reached = breadth_first_order(_graph(ends), first, return_predecessors=False)
+    reached = breadth_first_order(adjacency(ends), first, return_predecessors=False)
     number = np.empty(len(stops) + 2, np.int32)
     number[reached], number[[_WALL, _EXIT]] = np.arange(len(reached)), (_WALL, _EXIT)
     return _Runs(number[ends[reached]], lengths[reached])
 
 
-def _graph(ends: Array) -> Any:
-    """The sparse matrix with a 1 in each row at each of its ends that is a stop."""
-    from scipy.sparse import csr_array
-
-    real = ends >= 0
-    firsts = np.r_[0, np.cumsum(np.count_nonzero(real, axis=1))].astype(np.int32)
-    return csr_array((np.ones(firsts[-1]), ends[real], firsts), shape=(len(ends), len(ends)))
-
-
 def _loops_through_start(ends: Array) -> bool:
     from scipy.sparse.csgraph import connected_components
 
-    pieces = connected_components(_graph(ends)[1:, 1:], directed=False, return_labels=False)
+    pieces = connected_components(adjacency(ends)[1:, 1:], directed=False, return_labels=False)
     return bool(pieces < np.count_nonzero(ends[0] >= 0))
 
 
@@ -114,7 +105,7 @@ def _mean_with_stack(runs: _Runs) -> float:
     number[stop, heading] = np.arange(len(stop))
     turn = np.arange(4) ^ heading[:, None]
     allowed = np.where(end[:, None] == 0, turn == 0, (turn != 2) & (end[:, None] > 0))
-    onward = _graph(np.where(allowed, number[np.maximum(end, 0)], -1))
+    onward = adjacency(np.where(allowed, number[np.maximum(end, 0)], -1))
     outward = stop == 0
 
     def solve(scale: Array, known: Array) -> Array:

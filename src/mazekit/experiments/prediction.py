@@ -49,7 +49,7 @@ def predict(
 
     >>> corridor = Maze([[0] * 11], start=(0, 0), goal=(0, 10))
     >>> round(predict(corridor, particles=1).mean), predict(corridor, particles=10**6).median
-    (220, 11)
+    (220, 10)
     """
     maze = as_maze(maze, start, goal)
     solver = one_of("solver", solver, SOLVERS)

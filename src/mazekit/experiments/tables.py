@@ -48,7 +48,9 @@ def times(value: float) -> str:
 
 
 def percent(value: float) -> str:
-    """A share."""
+    """A share. It reads 100% only if it is all."""
+    if 0.99 < value < 1:
+        return f"{min(value, 0.999):.1%}"
     return f"{value:.0%}" if value >= 0.1 else f"{100 * value:.2g}%"
 
 

@@ -77,7 +77,7 @@ class Prediction:
     @property
     def median(self) -> float:
         """The tick by which half of all races have ended."""
-        return float(self.quantile(0.5))
+        return self._quantile(0.5)
 
     def remaining(self, ticks: float) -> float:
         """The expected further ticks, given that no particle has left after `ticks`."""

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mazekit.core.grid import Array
-from mazekit.gas.prediction.network import Network
+from mazekit.gas.prediction.network import Network, adjacency
 
-_UPDATES = 60_000_000  # a few tenths of a second
-_UPDATES_A_TICK = 2_000  # what a tick costs in Python, however few the nodes
+_UPDATES = 150_000_000  # a few tenths of a second
+_UPDATES_A_TICK = 4_000  # what a tick costs in Python, however few the nodes
 
 
 class _Progress(NamedTuple):
@@ -39,7 +39,7 @@ class Iteration:
         """The chances of having left, and of having stayed, by each of some ticks."""
         progress, last = self._progress, int(ticks.max())
         while (known := len(progress.left)) <= last:
-            progress = self._progress = self._advance(progress, min(last, known * 5 // 4 + 16))
+            progress = self._progress = self._advance(progress, min(last, known * 3 // 2 + 64))
         return np.take(progress.left, ticks.astype(int)), np.take(
             progress.stayed, ticks.astype(int)
         )
@@ -49,15 +49,17 @@ class Iteration:
         return np.searchsorted(self.network.distance, np.int32(moves), side="right")
 
     def _advance(self, progress: _Progress, until: int) -> _Progress:
+        from scipy.sparse import diags_array
+
         nodes = self._within(until)
-        links, exits = self.network.links[:nodes].T, self.network.exits[:nodes]
-        walls, doors = self.network.walls[:nodes], np.flatnonzero(exits)
-        # Q is symmetric, so a node gathers from where it would go. Index `nodes` holds zero.
-        sources = np.where((links < 0) | (links > nodes), nodes, links).astype(np.intp, order="C")
-        chance = np.pad(progress.chance, (0, nodes + 1 - len(progress.chance)))
+        links, exits = self.network.links[:nodes], self.network.exits[:nodes]
+        stays = diags_array(self.network.walls[:nodes])
+        tick = (adjacency(np.where(links < nodes, links, -1)) + stays) / 4
+        doors = np.flatnonzero(exits)
+        chance = np.pad(progress.chance, (0, nodes - len(progress.chance)))
         left, stayed = list(progress.left), list(progress.stayed)
         while len(left) <= until:
             left.append(left[-1] + float(chance[doors] @ exits[doors]) / 4)
-            chance[:nodes] = (chance.take(sources).sum(axis=0) + walls * chance[:nodes]) / 4
+            chance = tick @ chance
             stayed.append(float(chance.sum()))
-        return _Progress(chance[:nodes], left, stayed)
+        return _Progress(chance, left, stayed)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -32,6 +33,15 @@ class Network:
         """Whether two neighbours both have four ways open. If not, parity is soon forgotten."""
         free = np.append(self.walls == 0, False)
         return bool(free[self.links[free[:-1]]].any())
+
+
+def adjacency(links: Array) -> Any:
+    """The sparse matrix with a 1 in each row at each of its links that is not negative."""
+    from scipy.sparse import csr_array
+
+    real = links >= 0
+    firsts = np.r_[0, np.cumsum(np.count_nonzero(real, axis=1))].astype(np.int32)
+    return csr_array((np.ones(firsts[-1]), links[real], firsts), shape=(len(links), len(links)))
 
 
 def check_limits(maze: Maze) -> None:
