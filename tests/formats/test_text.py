@@ -186,6 +186,7 @@ def test_given_ends_replace_marks_and_leave_the_other_gap():
 def test_named_walls():
     assert mk.loads(text_of(MAZE, wall="w", floor="c"), wall="w") == MAZE
     assert mk.loads(text_of(MAZE, wall="0"), wall="0") == MAZE
+    assert mk.loads(text_of(MAZE, wall="W", floor="E", goal="G"), wall="W") == MAZE
     assert mk.loads(text_of(MAZE, wall="🌲", floor="🟫"), wall="🌲") == MAZE
     assert mk.loads(text_of(MAZE, " ", wall="255", floor="0"), wall="255") == MAZE
 
@@ -217,6 +218,10 @@ def test_a_blocked_matrix_has_no_path():
         ("*X*\n*X*\n***", {}, "--wall"),
         ("#####\n#S**#\n# #E#\n#####", {}, "--wall"),
         ("ooooo\noS Eo\nooooo", {}, "--wall"),
+        ("XXXXX\nXSxEX\nXXXXX", {}, "--wall"),
+        ("#####\n#S-E#\n#   #\n#####", {}, "--wall"),
+        ("# # # #\n# S - #\n# - -\n# - E #\n# # # #", {}, "line 3"),
+        ("OXXX\nOOOX\nXXO\nXXOO", {"wall": "X"}, "line 3"),
         ("S.G.E", {}, "--goal"),
         ("S.E", {"wall": "@"}, "none of the wall"),
         ("1 1 1\n1 0\n1 1 1", {}, "line 2"),
@@ -224,6 +229,7 @@ def test_a_blocked_matrix_has_no_path():
         ("1,1,1\n1,0\n1,0,1", {}, "line 2"),
         ("1,1,1\n1,10,1\n1,0,1", {}, "line 2.*'10'"),
         ("1 1 1 1\n1 10 1\n1 0 1 1", {}, "line 2"),
+        ("#DIV/0!,1,1,1,1\n1,S,0,E,1\n1,1,1,1,1", {}, "line 1"),
         ("1.0,0.5\n0.0,1.0", {}, "0.5"),
         ("11111\n10001\n1001\n11111", {}, "line 3"),
         ("1 1 1 1 1\n1 S 0 E 1\n1 0 0 0 1\n1 1", {}, "line 4"),

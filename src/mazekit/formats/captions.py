@@ -15,10 +15,13 @@ _GLANCE = 400  # characters that tell what a line is
 _MARK_LETTERS = set("SEFGTABP")
 _NUMBERS = re.compile(r"[\s(\[\"]*\d{1,18}(?:[\s,;x×*()\[\]\"]+\d{1,18})*[\s,;)\]\"]*", re.I)
 _SIZE = re.compile(r"[\s\"]*(\d{1,18})\s*[x×]\s*(\d{1,18})\b", re.I)
+_FURNITURE = re.compile(  # The last is Excel's note of the separator.
+    r"\s*(?:([=~])\1{2,}|```\w*|\"\"|\d{2,4}([-/.])\d\d\2\d{2,4}[\d :.TZ]*|sep=.)\s*"
+)
 _LISTED_PATH = re.compile(rb"\n\(\d+, \d+\)\n")
 _ROLE = r"\b(?:(start|entrance|entry|enter|begin)|(?:end|exit|finish|goal|target))"
 _LABEL = re.compile(rf"<[-=]* *{_ROLE}\b|{_ROLE} *[-=]*>".encode(), re.I)
-_NAMED_END = re.compile(_ROLE + r"[^\d\n]{1,16}(\d{1,9})[^\d\n]{1,10}(\d{1,9})", re.I)
+_NAMED_END = re.compile(_ROLE + r"[^\d\n]{1,16}(\d{1,9})(?:\.0+)?+[^\d\n]{1,10}(\d{1,9})", re.I)
 
 
 class Header(NamedTuple):
@@ -124,7 +127,7 @@ def _model_row(page: Page, data: bytes, end: int, wall: str) -> str:
     """A typical row of the maze: the one of median length among early lines without words."""
     lines = (page.spell(line).rstrip() for line, _ in islice(_downward(data, end), MAX_CAPTIONS))
     plain = (line for line in lines if line.strip(" ,;\t") and not _is_caption(line, wall))
-    rows = list(islice(plain, 15))
+    rows = list(islice(plain, 11))
     rows = [row for row in rows if not _is_header(row, row)] or rows
     return sorted(rows, key=len)[len(rows) // 2] if rows else ""
 
@@ -139,7 +142,7 @@ def _peel(
         if not line.strip(' \t,;"\f'):
             continue
         underline = set(line.strip()) == {"-"} and len(line.rstrip()) != len(model)
-        caption = _is_caption(line, wall) and not _is_remarked_row(line, model, wall)
+        caption = _is_caption(line, wall) and not _is_spoilt_row(line, model)
         if not (caption or _is_header(line, model) or (underline and _follows(captions, line))):
             break
         captions.append(line)
@@ -152,29 +155,30 @@ def _follows(captions: list[str], underline: str) -> bool:
 
 
 def _is_caption(line: str, wall: str) -> bool:
-    """Whether a line holds a word, or is a rule such as ===== or a code fence."""
-    if re.fullmatch(r"\s*([=~`])\1{2,}\s*", line):
+    """Whether a line holds a word, or is a date, a rule such as ===== or a code fence."""
+    if _FURNITURE.fullmatch(line):
         return line.strip()[0] not in wall
-    line = re.sub(r"(?i)true|false|none|null|nan", "", line)
-    for word in re.findall(r"[^\W\d_]{2,}", line):
+    if sum(map(str.isalpha, set(line))) < 2:
+        return False
+    for word in re.findall(r"[^\W\d_]{2,}", re.sub(r"(?i)true|false|none|null|nan", "", line)):
         letters = set(word.upper()) - set(f"XOV{wall.upper()}")
-        if len(letters) > 3 or (len(letters) > 1 and letters - _MARK_LETTERS):
+        if len(letters) > 2 or (len(letters) > 1 and letters - _MARK_LETTERS):
             return True
     return False
 
 
-def _is_remarked_row(line: str, model: str, wall: str) -> bool:
-    """A row with words after it must be refused later, never dropped as a title."""
-    row = line[: len(model)]
-    shared = set(row) & set(model) - {" "}
-    return len(line) > len(model) > 3 and bool(shared) and set(row) <= {*model, *wall, " ", *"SE"}
+def _is_spoilt_row(line: str, model: str) -> bool:
+    """A row with a word in it or after it must be refused later, never dropped as a title."""
+    squares = set(model) - set(' \t,;"')
+    held, usual = (sum(map(each.count, squares)) for each in (line, model))
+    return usual > 1 and held >= max(0.7 * usual, 3) and len(line) >= len(model) - 2
 
 
 def _is_header(line: str, model: str) -> bool:
     """Whether a line of numbers is no row of a maze whose rows look like `model`."""
     if _SIZE.match(line):
         return True
-    if not _NUMBERS.fullmatch(line):
+    if len(line) > 80 or not _NUMBERS.fullmatch(line):
         return False
     numbers = re.findall(r"\d+", line)
     if not re.search("[01]", model) and model.strip("SEo<>^v., "):

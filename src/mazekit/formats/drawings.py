@@ -8,6 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mazekit.core.errors import MazeError
 from mazekit.core.grid import Array, Position
@@ -123,16 +124,16 @@ def _underscored(sheet: Sheet) -> Lattice:
     if width < 2 or len(bars) < 2 or bars[0].any():
         raise MazeError(f"the drawing needs a top line of _ and evenly spaced |; {_AS_GRID}")
     # A bar stands on the line of its floor, and a mark may hide part of a floor.
-    across = _between(floors[:: pitch[0]], pitch[1], axis=1).any(axis=2)
+    across = np.atleast_2d(_between(floors[:: pitch[0]], pitch[1], axis=1).any(axis=2))
     upright = bars[1:, :: pitch[1]].reshape(len(across) - 1, pitch[0], -1).transpose(0, 2, 1)
     return Lattice("underscore", across, _whole(sheet, upright, pitch, 0), pitch)
 
 
-def _pitch(used: Array) -> int:
+def _pitch(used: ArrayLike) -> int:
     """The largest step that meets both ends and every used place between them."""
-    if len(used) < 2:
+    if np.size(used) < 2:
         raise MazeError(f"the drawing is too small to hold a cell; {_AS_GRID}")
-    return int(np.gcd.reduce(np.flatnonzero(used), initial=len(used) - 1))
+    return int(np.gcd.reduce(np.flatnonzero(used), initial=np.size(used) - 1))
 
 
 def _between(strokes: Array, pitch: int, axis: int) -> Array:
@@ -148,6 +149,8 @@ def _walls(sheet: Sheet, strokes: Array, pitch: tuple[int, int], axis: int) -> A
 
 def _whole(sheet: Sheet, pieces: Array, pitch: tuple[int, int], axis: int) -> Array:
     """The walls, each of which must be drawn in full or not at all."""
+    if pieces.shape[2] > 16:  # Comparing piece by piece is the quicker way only for short walls.
+        pieces = np.dstack([pieces.all(axis=2), pieces.any(axis=2)])
     first = np.ascontiguousarray(pieces[:, :, 0])
     for piece in range(1, pieces.shape[2]):
         if (broken := pieces[:, :, piece] != first).any():

@@ -46,7 +46,7 @@ def wall_symbols(counts: dict[str, int], wall: str) -> set[str]:
             raise MazeError(f"the maze holds none of the wall characters {wall!r}")
         return named
     found = WALLS & counts.keys()
-    if len({symbol.upper() for symbol in found}) > 1:
+    if len(found) > 1:
         raise MazeError(f"{listing(found)} could each be wall; {_NAME_THEM}")
     return found
 
@@ -54,7 +54,7 @@ def wall_symbols(counts: dict[str, int], wall: str) -> set[str]:
 def _check_floor(sheet: Sheet, walls: set[str], floor: set[str]) -> None:
     if strange := floor - FLOOR - TRAIL:
         raise unknown_symbol(sheet, strange, _NAME_THEM)
-    if len(floor & FLOOR - {" ", "."}) > 1 or ("0" in floor and walls - {"1"} and " " in floor):
+    if len(floor & FLOOR - {".", "·"}) > 1:
         raise MazeError(f"some of {listing(floor)} may be wall; {_NAME_THEM}")
     rows, cols = sheet.codes.shape
     corners: list[Position] = [(0, 0), (0, cols - 1), (rows - 1, 0), (rows - 1, cols - 1)]

@@ -80,8 +80,8 @@ def to_scipy(maze: Maze) -> Any:
     moves = np.zeros((*maze.shape, 4), bool)  # up, left, right, down: by rising number
     moves[1:, :, 0] = moves[:-1, :, 3] = floor[1:] & floor[:-1]
     moves[:, 1:, 1] = moves[:, :-1, 2] = floor[:, 1:] & floor[:, :-1]
-    kind = np.int32 if moves.size < 2**31 else np.int64
-    found = np.flatnonzero(moves).astype(kind)
+    kind: Any = np.int32 if moves.size < 2**31 else np.int64
+    found: Array = np.flatnonzero(moves).astype(kind)
     neighbours = (found >> 2) + np.array([-cols, -1, 1, cols], kind).take(found & 3)
     firsts = np.zeros(floor.size + 1, kind)
     np.cumsum(np.bitwise_count(moves.view(np.uint32)), dtype=kind, out=firsts[1:])

@@ -33,7 +33,7 @@ def unwrap(page: Page) -> tuple[Page, Header, bytes] | None:
     separator = b"," if b"," in rows[: rows.find(_CLOSER[opener])] else b" "
     rows = rows.replace(b"\n", b" ").replace(_CLOSER[opener], b"\n")
     rows = re.sub(rb"\n[ \t,]*", b"\n", rows)
-    return Page(rows, page.names), _header(page, begin, end), separator
+    return Page(rows, page.names, 0), _header(page, begin, end), separator
 
 
 def write(thing: Thing, breadcrumbs: bool = False) -> bytes:
@@ -66,7 +66,7 @@ def _strings(page: Page) -> tuple[Page, Header, bytes] | None:
     if not found:
         return None
     rows = [row for _, row in re.findall(rb"([\"'])(.*?)\1", found[1])]
-    return Page(b"\n".join(rows), page.names), _header(page, *found.span()), b""
+    return Page(b"\n".join(rows), page.names, 0), _header(page, *found.span()), b""
 
 
 def _header(page: Page, begin: int, end: int) -> Header:

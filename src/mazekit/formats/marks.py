@@ -26,6 +26,8 @@ def find_marks(sheet: Sheet, counts: dict[str, int], request: Request) -> Marks:
     family = next((each for each in _GOALS_OF if _among(each, counts)), None)
     starts = _among(family or "", counts)
     goals = _among(_GOALS_OF[family] if family else "EFGT3", counts)
+    if request.wall:  # A letter such as E for empty is the floor.
+        goals = {each for each in goals if counts[each] <= max(sum(counts.values()) / 2, 8)}
     if family == "P" and counts.get(".") == 1 and (" " in counts or not goals):
         goals = {"."}  # Pac-Man's one pellet.
     if len({each.upper() for each in goals}) > 1:

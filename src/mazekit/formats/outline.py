@@ -1,6 +1,7 @@
 """The edge of a grid of squares, characters or pixels."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mazekit.core.grid import Array
 
@@ -22,8 +23,9 @@ def is_framed(walls: Array) -> bool:
     return all(2 * np.count_nonzero(side) > len(side) for side in sides(walls))
 
 
-def span(used: Array) -> slice:
+def span(flags: ArrayLike) -> slice:
     """From the first true element to the last; everything if there is none."""
+    used = np.asarray(flags)
     return slice(int(used.argmax()), len(used) - int(used[::-1].argmax()))
 
 

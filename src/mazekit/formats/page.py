@@ -27,11 +27,11 @@ class Page:
 
     data: bytes
     names: tuple[str, ...] = _ASCII
-    first_line: int = 1
+    first_line: int = 1  #: 0 for the rows of a list, which are not the file's lines
 
     def spell(self, codes: bytes) -> str:
         """A short stretch of codes as text."""
-        return codes.decode("latin-1").translate(self.names)
+        return codes.decode() if codes.isascii() else codes.decode("latin-1").translate(self.names)
 
     def holding(self, data: bytes) -> "Page":
         """The same lines with other codes."""
@@ -68,14 +68,16 @@ class Sheet:
     def census(self) -> dict[str, int]:
         """How often each symbol occurs."""
         counts = np.zeros(256, np.int64)
+        common = sorted(set(self.codes[:4, :64].tobytes()))[:12]
         for _, block in blocks(self.codes):
-            seen = np.flatnonzero(counts).tolist()
-            # A few comparisons are far quicker than a histogram.
-            found = [np.count_nonzero(block == code) for code in seen[:12]]
-            if sum(found) == block.size:
-                counts[seen[:12]] += found
-            else:
-                counts += np.bincount(block.ravel(), minlength=256)
+            # A few comparisons are far quicker than a histogram, which is left the rare symbols.
+            rare = np.ones(block.shape, bool)
+            for code in common:
+                counts[code] += block.size - np.count_nonzero(other := block != code)
+                rare &= other
+            if rare.any():
+                counts += np.bincount(block[rare], minlength=256)
+                common = [code for code in np.argsort(-counts)[:12].tolist() if counts[code] > 99]
         return {self.names[code]: int(counts[code]) for code in np.flatnonzero(counts)}
 
     def mask(self, symbols: set[str], out: Array | None = None) -> Array:
@@ -132,16 +134,18 @@ def to_sheet(page: Page) -> tuple[Sheet, Array]:
     if not spare and (ends == NEWLINE).all() and count(data, NEWLINE) == len(ends):
         grid = np.lib.stride_tricks.as_strided(codes, (rows, width), (width + 1, 1))
         lengths = np.broadcast_to(width, rows)
+    elif count(data, NEWLINE) > max(0.6 * len(data), 1 << 20):
+        raise MazeError("the file is mostly empty lines")
     else:
         grid, lengths = _padded(data.removesuffix(b"\n").split(b"\n"))
     lines = np.arange(page.first_line, page.first_line + len(grid), dtype=np.uint32)
-    return Sheet(grid, page.names, lines), lengths
+    return Sheet(grid, page.names, lines if page.first_line else None), lengths
 
 
 def count(data: bytes, code: int) -> int:
     """How often a byte occurs. `bytes.count` is several times slower."""
     column = np.frombuffer(data, np.uint8)[:, None]
-    return sum(np.count_nonzero(block == code) for _, block in blocks(column))  # type: ignore[return-value]
+    return sum(int(np.count_nonzero(block == code)) for _, block in blocks(column))
 
 
 def _padded(lines: list[bytes]) -> tuple[Array, Array]:
@@ -164,6 +168,7 @@ def _coded(text: str) -> Page:
     names = list(_ASCII)
     table = np.zeros(0x110000, np.uint8)
     table[:128] = np.arange(128)
+    table[0xFF01:0xFF5F] = np.arange(0x21, 0x7F)  # full-width forms
     table[list(map(ord, _TYPOGRAPHY))] = list(map(ord, _TYPOGRAPHY.values()))
     parts = []
     for at in range(0, len(text), _BLOCK):

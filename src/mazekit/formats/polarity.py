@@ -21,7 +21,7 @@ def zero_is_wall(maze: Maze, marks: Marks, request: Request) -> bool:
     if ringed and _is_lattice_of_ones(ones, marked):
         return True
     if ringed:
-        suspect = np.count_nonzero(ones) > 0.4 * ones[1:-1, 1:-1].size
+        suspect = int(np.count_nonzero(ones)) > 0.4 * ones[1:-1, 1:-1].size
     elif marked:
         suspect = len(marked) > 1 and all(_is_boxed_in(ones, each) for each in marked)
     else:

@@ -1,6 +1,7 @@
 """Rows whose squares are split by commas, semicolons, tabs or spaces."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -11,32 +12,31 @@ from mazekit.formats.page import NEWLINE, SPACE, Page, Sheet, blocks, to_sheet
 
 MAX_SPELLINGS = 12  # different values, such as 1.0 or True, that take several characters
 
-_SAMPLE = 1 << 12
+_SAMPLE = 1 << 11
 _WRAPPING = b" \t\"'[](){}"
+_IN_VALUE = bytes(each not in _WRAPPING + b"\n,;|" for each in range(256))
 _LONG_VALUE = re.compile(rb"[^\s,;|\"'\[\](){}]{2,}")
-_SPELLED = re.compile(rb"(?i)true|false|\d\.\d*(e[-+]?\d+)?|-1(\.0*)?|255(\.0*)?")
+_SPELLED = re.compile(rb"(?i)true|false|\d\.\d*(e[-+]?\d+)?|\de[-+]\d+|-1(\.0*)?|255(\.0*)?")
 
 
 def find_separator(page: Page, wall: str) -> bytes:
     """What splits the squares, if anything does. Spaces count only between numbers."""
     sample = page.data[:_SAMPLE]
-    for each in (b";", b"\t", b","):
-        if (
-            each in sample
-            and each.decode() not in wall
-            and re.search(rb"\S *%b+ *\S" % each, sample)
-        ):
-            return each
+    for each in ";\t,":
+        mark = each.encode()
+        if mark in sample and each not in wall and re.search(rb"\S *%b+ *\S" % mark, sample):
+            return mark
+    if b"0" not in sample and b"1" not in sample and b"ue" not in sample.lower():
+        return b""
     if b"|" in sample and re.search(rb"[01] *\| *[01]", sample):
         return b"|"
-    values = sample.translate(None, _WRAPPING[2:]).split()
+    values = Counter(sample.translate(None, _WRAPPING[2:]).split())
     numbers = [
-        each
-        for each in values
-        if each in (b"0", b"1") or (len(each) > 1 and _SPELLED.fullmatch(each))
+        times for each, times in values.items() if each in (b"0", b"1") or _SPELLED.fullmatch(each)
     ]
-    spaced = len(numbers) > 0.7 * len(values) and len(set(numbers)) > 1 and b" " in sample
-    return b" " if spaced else b""
+    return (
+        b" " if len(numbers) > 1 and sum(numbers) > 0.7 * values.total() and b" " in sample else b""
+    )
 
 
 def split(page: Page, separator: bytes) -> Sheet:
@@ -103,30 +103,24 @@ def value_name(value: float) -> str:
 def _with_short_values(page: Page) -> Page:
     """Each spelling such as 1.0 or True becomes one code."""
     data, names = page.data, list(page.names)
-    sample = data[:_SAMPLE]
-    if not _LONG_VALUE.search(sample):
+    if _first_pair(data[:_SAMPLE]) < 0:
         return page
     for _ in range(MAX_SPELLINGS):
         at = _first_pair(data)
         found = _LONG_VALUE.match(data, at) if at >= 0 else None
         if not found or not _SPELLED.fullmatch(found[0]) or len(names) == 256:
             break
-        name = value_name({b"true": 1, b"false": 0}.get(found[0].lower()) or _number(found[0]))
+        name = value_name(float(found[0].lower().replace(b"true", b"1").replace(b"false", b"0")))
         names += [name] * (name not in names)
         # What is left of a longer value that held this one is still too long, so it is refused.
         data = data.replace(found[0], bytes([names.index(name)]))
     return Page(data, tuple(names), page.first_line)
 
 
-def _number(spelling: bytes) -> float:
-    return float(spelling) if spelling[:1] not in b"fF" else 0.0
-
-
 def _first_pair(data: bytes) -> int:
     """Where the first value of more than one character begins, or -1."""
-    solid = bytes(each not in _WRAPPING + b"\n,;|" for each in range(256))
     for at in range(0, len(data), 1 << 18):
-        block = np.frombuffer(data[at : at + (1 << 18) + 1].translate(solid), bool)
+        block = np.frombuffer(data[at : at + (1 << 18) + 1].translate(_IN_VALUE), bool)
         if (pairs := block[1:] & block[:-1]).any():
             return at + int(pairs.argmax())
     return -1
@@ -164,12 +158,13 @@ def _with_blanks_filled(data: bytes, separator: bytes) -> bytes:
 
 def _long_value(page: Page) -> MazeError:
     at = max(_first_pair(page.data), 0)
-    line = page.first_line + page.data.count(NEWLINE, 0, at)
+    row = page.data.count(NEWLINE, 0, at)
+    line = f"line {page.first_line + row}" if page.first_line else f"row {row}"
     value = _LONG_VALUE.match(page.data[at : at + 40])
     if not value:
         return MazeError("the rows are not all split by the same separator")
     return MazeError(
-        f"line {line} holds {brief(page.spell(value[0]))}, which is no single square;"
+        f"{line} holds {brief(page.spell(value[0]))}, which is no single square;"
         " write 0 for open and 1 for wall"
     )
 

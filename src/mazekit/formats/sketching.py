@@ -62,4 +62,4 @@ def _sketch(thing: Thing, name: str, style: Style, breadcrumbs: bool, strokes: b
 def _either(walls: Array, stroke: int, otherwise: Array | int) -> Array:
     # Arithmetic, because np.where stumbles over a maze's unpredictable branches.
     floor = np.asarray(otherwise, np.uint8)
-    return floor + walls.view(np.uint8) * np.subtract(stroke, floor, dtype=np.uint8)  # type: ignore[no-any-return]
+    return floor + walls.view(np.uint8) * np.subtract(stroke, floor, dtype=np.uint8)

@@ -1,7 +1,6 @@
 """Reading text: from a file's lines to the reader for what they hold."""
 
 import re
-from dataclasses import replace
 
 from mazekit.core.errors import MazeError
 from mazekit.core.grid import Array
@@ -64,8 +63,6 @@ def _read_page(page: Page, request: Request, guess: bool) -> Maze:
     if not sheet.codes.size:
         raise MazeError("no maze found in the text: its rows are empty")
     _check_header(header, sheet)
-    if listed and separator:
-        sheet = replace(sheet, lines=None)
     kept = "," if separator == b"," and not listed else " " * (sheet.step > 1)
     return grids.to_maze(sheet, request, header, kept)
 
@@ -79,12 +76,10 @@ def _expanded(body: Page) -> Page:
 
 def _packed(body: Page, header: Header, wall: str) -> Sheet:
     """Rows of characters, side by side or with a space between each two."""
-    floor = {each for each in ".-0_" if each.encode() in body.data[:_SAMPLE]} - set(wall)
-    if b" " not in body.data and floor:
-        return values.packed_rows(body)
     sheet, lengths = to_sheet(body)
-    if floor and _blanks_are_layout(body, sheet, floor, header):
-        return values.packed_rows(body)
+    if _blanks_are_layout(body, wall, header.fits(sheet.codes.shape)):
+        even = b" " not in body.data and lengths.min() == lengths.max()
+        return sheet if even else values.packed_rows(body)
     if len(header.numbers) > 1 and (fitted := margins.fit_to_header(sheet, header)):
         return fitted
     walls = set(wall) or {each for each in grids.WALLS if _occurs(each, body)}
@@ -106,19 +101,23 @@ def _occurs(symbol: str, body: Page) -> bool:
     return symbol in body.names and body.names.index(symbol) in body.data
 
 
-def _blanks_are_layout(body: Page, sheet: Sheet, floor: set[str], header: Header) -> bool:
+def _blanks_are_layout(body: Page, wall: str, sized: bool) -> bool:
     """Whether open squares have a symbol of their own, so that spaces mean nothing."""
-    rows = [row for row in body.data[:_SAMPLE].split(b"\n")[:200] if row.strip()]
+    sample = body.data[:_SAMPLE]
+    floor = {code for code in b".-0_" if code in sample and chr(code) not in wall}
+    if wall:  # Any common symbol may be the floor.
+        head = sample[:2000]
+        common = {code for code in set(head) - set(b" \n") if 6 * head.count(code) > len(head)}
+        floor |= {code for code in common if body.names[code] not in wall}
+    if not floor or b" " not in body.data or (ord("0") in floor and b"1" in sample):
+        return bool(floor)
+    rows = [row.strip() for row in sample.split(b"\n")[:200] if row.strip()]
     rows = rows[:-1] if len(body.data) > _SAMPLE and len(rows) > 1 else rows
-    if "0" in floor and b"1" in body.data:
-        return True
-    if header.fits(sheet.codes.shape):
-        return False
-    spaced = not any(re.search(rb"\S\S", row) for row in rows)
-    edged = not any(b" " in row.strip() for row in rows)
+    gaps = {len(gap) for row in rows[:20] for gap in re.findall(rb"(?<=\S) *(?=\S)", row[:200])}
     even = len({len(row.replace(b" ", b"")) for row in rows}) == 1
-    floored = sum(any(each.encode() in row for each in floor) for row in rows) > len(rows) / 2
-    return (even and (spaced or edged)) or (edged and floored and len(rows) > 3)
+    floored = len(rows) > 3 and 2 * sum(not floor.isdisjoint(row) for row in rows) > len(rows)
+    packed = not any(b" " in row for row in rows)
+    return not sized and (even or floored) and (packed or (len(gaps) == 1 and 0 not in gaps))
 
 
 def _check_header(header: Header, sheet: Sheet) -> None:

@@ -89,7 +89,7 @@ def _check_clear(picture: Picture, tones: Tones, share: float) -> None:
     strength = tones.levels(picture.palette)
     grey = picture.counts[(strength > 64) & (strength < 192)].sum()
     coloured = picture.counts[tones.tinted(picture.palette)].sum()
-    if grey > share * picture.index.size or coloured > 2 * picture.counts[strength > INK].sum():
+    if grey > share * picture.pixels.size or coloured > 2 * picture.counts[strength > INK].sum():
         raise MazeError(
             f"cannot tell the picture's walls from its floor; {NAME_THE_WALL}, with --format pixels"
         )

@@ -41,7 +41,7 @@ def _positions(ink: Array, role: str, given: Ends | None) -> list[Position]:
     if given is None or isinstance(given, str):
         return []
     if isinstance(given, list | tuple):
-        given = [each for each in given if not isinstance(each, str)]  # type: ignore[assignment]
+        given = [each for each in given if not isinstance(each, str)]
     return list(locate(ink, role, given))
 
 

@@ -137,7 +137,7 @@ def _explains(walls: Array, ink: Array, rows: Bands) -> bool:
     cells = slice(None) if rows.lines is None else ~rows.lines
     through = ink[rows.centres[cells].astype(int).clip(0, len(ink) - 1)]
     seen, told = (np.count_nonzero(each[:, 1:] != each[:, :-1]) for each in (through, walls[cells]))
-    letters = 0 if rows.lines is None else min(told // 4, 12)
+    letters = 0 if rows.lines is None else min(int(told) // 4, 12)
     return bool(abs(seen - told) <= 0.08 * told + letters)
 
 

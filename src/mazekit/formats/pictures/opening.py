@@ -23,15 +23,15 @@ _INDEXED = ("1", "L", "P")
 class Picture(NamedTuple):
     """Pixels as indices into a palette, so that colours are judged once and not once a pixel."""
 
-    index: Array
+    pixels: Array
     palette: Array  #: float RGB, with transparency already resolved
     counts: Array  #: the pixels of each colour
 
     def paint(self, values: Array) -> Array:
         """The picture with each colour replaced by its entry in `values`."""
-        painted = np.empty(self.index.shape, values.dtype)
+        painted = np.empty(self.pixels.shape, values.dtype)
         used = np.flatnonzero(self.counts)
-        for top, block in blocks(self.index):
+        for top, block in blocks(self.pixels):
             part = painted[top : top + len(block)]
             if len(used) == 2:  # One comparison, where a look-up would be five times slower.
                 low, high = values[used].view(np.uint8)
@@ -79,7 +79,7 @@ def flat_rgb(image: Image.Image) -> Image.Image:
     picture = indexed(image)
     if not image.has_transparency_data and image.mode in ("RGB", *_INDEXED):
         return image.convert("RGB")
-    return Image.fromarray(picture.palette.astype(np.uint8)[picture.index])
+    return Image.fromarray(picture.palette.astype(np.uint8)[picture.pixels])
 
 
 def _identify(data: bytes) -> Image.Image:
@@ -107,12 +107,12 @@ def _palette(image: Image.Image) -> Array:
         swatch.putpalette(image.getpalette("RGBA") or [], "RGBA")
     if isinstance(clear := image.info.get("transparency"), int | bytes):
         swatch.info["transparency"] = min(clear, 255) if isinstance(clear, int) else clear[:256]
-    return np.asarray(swatch.convert("RGBA"))[0].astype(np.float32)
+    return np.asarray(swatch.convert("RGBA"), np.float32).reshape(256, 4)
 
 
 def _quantised(image: Image.Image) -> Picture:
     image = image.convert("RGBA") if image.mode != "RGBA" else image
-    if image.getextrema()[3] != (255, 255):
+    if image.getchannel("A").getextrema() != (255, 255):
         thumbnail = np.asarray(image.resize((256, 256), Image.Resampling.NEAREST)).reshape(-1, 4)
         ground = _ground(thumbnail, np.ones(len(thumbnail)))
         image = Image.alpha_composite(Image.new("RGBA", image.size, (ground,) * 3), image)
@@ -130,7 +130,7 @@ def _quantised(image: Image.Image) -> Picture:
 
 def _flattened(rgba: Array, counts: Array) -> Array:
     cover = rgba[:, 3:] / 255
-    return rgba[:, :3] * cover + _ground(rgba, counts) * (1 - cover)  # type: ignore[no-any-return]
+    return rgba[:, :3] * cover + _ground(rgba, counts) * (1 - cover)
 
 
 def _ground(rgba: Array, counts: Array) -> int:

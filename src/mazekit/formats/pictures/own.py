@@ -27,8 +27,8 @@ def read(image: Image.Image, picture: Picture) -> Found | None:
             return None
     except (KeyError, TypeError, ValueError, RecursionError):
         return None
-    squares = picture._replace(index=picture.index[top::scale, left::scale][:rows, :cols])
-    if squares.index.shape != (rows, cols) or not rows * cols:
+    squares = picture._replace(pixels=picture.pixels[top::scale, left::scale][:rows, :cols])
+    if squares.pixels.shape != (rows, cols) or not rows * cols:
         return None
     is_wall = _wall_colours(picture.palette, np.array(wall), exact=image.mode == "P")
     cuts = (
@@ -36,7 +36,9 @@ def read(image: Image.Image, picture: Picture) -> Found | None:
     )
     reading = Reading(squares.paint(is_wall), *(Bands(each, None) for each in cuts))
     kinds = hues(picture.palette) * ~is_wall
-    if all(r < rows and c < cols and kinds[squares.index[r, c]] in (GREEN, RED) for r, c in listed):
+    if all(
+        r < rows and c < cols and kinds[squares.pixels[r, c]] in (GREEN, RED) for r, c in listed
+    ):
         ends = [(row, col) for row, col in listed]
         return (reading, ends[0], ends[1:]) if layout["start"] else (reading, None, ends)
     # A mark has been painted over, so look for where the marks are now.

@@ -22,7 +22,7 @@ def either_way(picture: Picture, tones: Tones) -> Reading | None:
         return dark
     light = lattice.recover(tones.swapped().strength(picture))
     if light and _is_closed(light.walls) and _is_roomy(light) and _joined_share(light.walls) > 0.9:
-        return light if dark is None else _likelier(dark, light, picture.index.shape)
+        return light if dark is None else _likelier(dark, light, picture.pixels.shape)
     if (
         dark
         and dark.walls.size > 100

@@ -18,7 +18,7 @@ def marked_ends(
 ) -> tuple[Position | None, list[Position]]:
     """Green or blue is the start and red a goal. No mark is wider than `reach` pixels."""
     kinds = hues(picture.palette) * (tinted & (picture.counts > 0))
-    broad = picture.counts >= max(reach**2 / 4, picture.index.size / 5000)
+    broad = picture.counts >= max(reach**2 / 4, picture.pixels.size / 5000)
     if not kinds.any() or np.count_nonzero((kinds > 0) & broad) > _MOST_SHADES:
         return None, []
     green, blue, red = (

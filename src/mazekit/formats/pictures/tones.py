@@ -45,10 +45,10 @@ class Tones(NamedTuple):
 
     def suited_to(self, picture: Picture) -> "Tones":
         """Exact, if many other colours cover much of the picture."""
-        broad = (picture.counts > picture.index.size / 2000) & (
+        broad = (picture.counts > picture.pixels.size / 2000) & (
             self._project(picture.palette)[1] > 0.8
         )
-        washed = broad.sum() > 12 and picture.counts[broad].sum() > 0.25 * picture.index.size
+        washed = broad.sum() > 12 and picture.counts[broad].sum() > 0.25 * picture.pixels.size
         return self._replace(exact=bool(washed))
 
     def _project(self, palette: Array) -> tuple[Array, Array]:

@@ -1,0 +1,193 @@
+"""Pictures drawn by Pillow from known mazes must give those mazes back, or a refusal."""
+
+import io
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from maze_samples import encoded, lattice_maze, picture_of
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
+from PIL.PngImagePlugin import PngInfo
+
+import mazekit as mk
+from mazekit import MazeError
+from mazekit.formats import overlay
+
+GAPS = lattice_maze(np.random.default_rng(1), 9, 13, gaps=True)
+CELLS = lattice_maze(np.random.default_rng(2), 9, 13, loops=0.1)
+
+
+def titled(image):
+    image = ImageOps.expand(image, 30, "white")
+    ImageDraw.Draw(image).text((30, 6), "Puzzle number 12", "black")
+    return image
+
+
+def framed(image):
+    return ImageOps.expand(ImageOps.expand(image, 23, "white"), 3, "black")
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "P", "RGB", "RGBA", "I;16"])
+@pytest.mark.parametrize("zoom", [1, 2, 3, 7])
+def test_blocks(mode, zoom):
+    image = Image.fromarray(np.kron(~GAPS.walls, np.full((zoom, zoom), 255, np.uint8)))
+    assert mk.loads(encoded(image.convert(mode))) == GAPS
+
+
+@pytest.mark.parametrize("zoom", [1, 5])
+def test_squares_with_no_lattice_or_border(zoom):
+    rng = np.random.default_rng(3)
+    maze = mk.Maze(rng.random((30, 40)) < 0.3)
+    pixels = np.where(maze.walls[..., None], 0, [255, 255, 255]).astype(np.uint8)
+    start, *goals = map(tuple, rng.choice(np.argwhere(~maze.walls), 3, replace=False))
+    pixels[start], pixels[goals[0]], pixels[goals[1]] = (0, 200, 0), (255, 0, 0), (255, 0, 0)
+    image = Image.fromarray(pixels.repeat(zoom, 0).repeat(zoom, 1))
+    assert mk.loads(encoded(image)) == maze.with_ends(start, goals)
+
+
+@pytest.mark.parametrize(("pitch", "line"), [(16, 2), (12.37, 1.5), (21.8, 7), (13.3, 6.65)])
+@pytest.mark.parametrize(
+    ("wall", "floor"),
+    [
+        ("black", "white"),
+        ("#eee", "#202028"),
+        ("#333", "#0000"),
+        ("white", "#0000"),
+        ("#2a7a2a", "white"),
+    ],
+)
+def test_line_drawings(pitch, line, wall, floor):
+    for maze, marks in ((GAPS, ()), (CELLS, ("blue", "red"))):
+        image = picture_of(maze, pitch, line, 20, wall, floor, marks, smooth=True)
+        assert mk.loads(encoded(image)) == maze
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        titled,
+        framed,
+        lambda image: image.resize((331, 233), Image.Resampling.BILINEAR),
+        lambda image: image.resize((500, 250), Image.Resampling.LANCZOS),
+        lambda image: image.filter(ImageFilter.GaussianBlur(1)),
+    ],
+)
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM"])
+def test_edited_and_saved_with_a_solution_drawn_in(change, kind):
+    image = picture_of(GAPS, 20, 3, 4, route=mk.solve(GAPS).path.tolist())
+    assert mk.loads(encoded(change(image), kind)) == GAPS
+
+
+def test_a_corridor_straight_through_does_not_split_the_maze():
+    walls = np.array(CELLS.walls)
+    walls[:, 7] = False
+    maze = mk.Maze(walls, (0, 7), (18, 7))
+    assert mk.loads(encoded(titled(picture_of(maze, 14, 2)))) == maze
+
+
+def test_the_wall_colour_can_be_named():
+    data = encoded(picture_of(GAPS, 8, 4, 4, "white", "black"))
+    assert mk.loads(data, wall="light") == mk.loads(data, wall="#ffffff") == GAPS
+    assert mk.loads(data, wall="dark") != GAPS
+    with pytest.raises(MazeError, match="dark, light or a colour"):
+        mk.loads(data, wall="#")
+
+
+def test_a_camera_orientation_is_honoured():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    image = picture_of(GAPS, 16, 2, 5).transpose(Image.Transpose.ROTATE_90)
+    assert mk.loads(encoded(image, "JPEG", exif=exif)) == GAPS
+
+
+def rings():
+    """Three rings. The outer one has two gaps, and a bar across the way between them."""
+    image = Image.new("L", (300, 300), "white")
+    pen = ImageDraw.Draw(image)
+    for radius, arcs in ((130, [(5, 85), (95, 355)]), (90, [(190, 170)]), (50, [(10, 350)])):
+        for begin, end in arcs:
+            pen.arc((150 - radius,) * 2 + (150 + radius,) * 2, begin, end, "black", 4)
+    pen.line((212, 212, 241, 241), "black", 4)
+    return image
+
+
+@pytest.mark.parametrize("change", [lambda image: image, ImageOps.invert, framed])
+@pytest.mark.parametrize("reach", [120, 145])
+def test_no_lattice_is_solved_by_pixels_and_never_round_the_outside(change, reach):
+    image = change(rings())
+    middle = image.width // 2
+    maze = mk.loads(encoded(image), start=(middle, middle + reach), goal=(middle + reach, middle))
+    assert maze.shape == image.size
+    assert mk.solve(maze).path[:, 1].min() < middle - 40  # It went the long way, past the left.
+    assert "pixels" in maze.memo["note"]
+
+
+def test_the_answer_is_drawn_on_the_original():
+    image = picture_of(GAPS, 20, 2, 10)
+    drawn = overlay(mk.solve(mk.loads(encoded(image))))
+    changed = (np.asarray(drawn) != np.asarray(image.convert("RGB"))).any(axis=2)
+    on_path = np.zeros(GAPS.shape, bool)
+    on_path[tuple(mk.solve(GAPS).path.T)] = True
+    assert np.array_equal(changed[21:-10:20, 21:-10:20], on_path[1::2, 1::2])
+    assert mk.loads(encoded(drawn)) == GAPS
+    assert overlay(mk.solve(GAPS)) is None
+
+
+def test_our_own_picture_follows_an_edit_and_survives_a_screenshot():
+    mk.save(CELLS, file := io.BytesIO(), "png", style="blocks", scale=10)
+    image = Image.open(file)
+    assert mk.loads(encoded(image.convert("RGB"))) == CELLS
+    original = np.asarray(image)
+    moved = original.copy()
+    top, left = np.argwhere(original == 1)[0]
+    squares = [
+        np.s_[top + 10 * r : top + 10 * r + 10, left + 10 * c : left + 10 * c + 10]
+        for r, c in (CELLS.goal, (1, 1), (3, 3))
+    ]
+    moved[squares[1]], moved[squares[0]], moved[squares[2]] = original[squares[0]], 0, 1
+    edited = Image.fromarray(moved)
+    edited.putpalette(image.getpalette())
+    chunk = PngInfo()
+    chunk.add_text("mazekit", image.info["mazekit"])
+    found = mk.loads(encoded(edited, pnginfo=chunk))
+    assert (found.start, found.goals, found.walls[3, 3]) == (CELLS.start, ((1, 1),), True)
+
+
+def header_only(width, height, depth, colour):
+    def chunk(kind, data):
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
+
+    size = struct.pack(">IIBBBBB", width, height, depth, colour, 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", size) + chunk(b"IDAT", zlib.compress(b"\0"))
+
+
+def half_drawn():
+    image = picture_of(GAPS, 20, 10)
+    ImageDraw.Draw(image).rectangle((10, 10, 19, 19), "gray")
+    return encoded(image)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (header_only(40_000, 40_000, 1, 0), "past the limit"),
+        (header_only(12_000, 12_000, 8, 2), "full-colour"),
+        (header_only(15_000, 15_000, 1, 0), "cannot decode"),
+        (encoded(Image.new("RGB", (50, 50), "teal")), "one colour"),
+        (encoded(Image.linear_gradient("L")), "--wall"),
+        (half_drawn(), "--format pixels"),
+    ],
+    ids=range(6),
+)
+def test_refusals(data, cause):
+    with pytest.raises(MazeError, match=cause):
+        mk.loads(data)
+
+
+def test_pillows_own_size_limit_does_not_apply(monkeypatch):
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 300_000)
+    walls = np.tile(np.random.default_rng(1).random((100, 100)) < 0.3, (10, 10))
+    assert np.array_equal(mk.loads(encoded(Image.fromarray(~walls))).walls, walls)
