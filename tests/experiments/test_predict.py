@@ -131,6 +131,8 @@ def test_the_winner_of_a_huge_crowd_runs_straight():
 def test_one_walker_forgets_how_long_it_has_waited():
     prediction = mk.predict(drawn("SG"), solver="random-walk")
     assert [prediction.remaining(ticks) for ticks in (0, 7, 1500)] == pytest.approx([4, 4, 4])
+    with pytest.raises(CannotVouch):  # The chance of lasting so long underflows.
+        prediction.remaining(2580)
     assert prediction.quantile([0, 0.25, 0.26, 1]).tolist() == [1, 1, 2, math.inf]
 
 

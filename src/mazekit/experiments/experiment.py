@@ -49,7 +49,7 @@ class Experiment:
                         progress(len(self.runs), len(self._trials))
         except (KeyboardInterrupt, WorkersLost) as interrupt:
             self.interrupted = True
-            interrupt.partial = self  # type: ignore[attr-defined]
+            interrupt.partial = self  # type: ignore[union-attr]
             interrupt.add_note(f"Its attribute `partial` has the {len(self.runs):,} finished runs.")
             raise
         finally:

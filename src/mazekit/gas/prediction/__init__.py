@@ -156,9 +156,8 @@ class Prediction:
         """The sum over t from `now` of S(t) / S(now), by the estimate and by both bounds."""
         so_far = self._hazard(np.array([float(now)]), effort)
         if so_far[2, 0] > so_far[1, 0] + TOLERANCE and effort < max(Effort):
-            return self._sum(
-                now, max(Effort)
-            )  # Smooth errors cancel in the ratio; parity does not.
+            # Smooth errors cancel in the ratio, but those of parity do not.
+            return self._sum(now, max(Effort))
 
         def survival(offsets: Array) -> Array:
             with np.errstate(invalid="ignore"):  # Infinite hazards give NaN, and so a refusal.

@@ -21,6 +21,7 @@ EARLY = 1024  #: Ticks before this, when one tick is more than 0.1%, are always 
 _SPAN = 100  # the ratio of a span's last tick to its first
 _TAIL = 1e-9  # the least chance that a usual span resolves
 _TAIL_SPAN = 3
+_UNDERFLOW = 1e-305  # Near this, floats lose their digits.
 _TICKS_AT_ONCE = 2048
 
 
@@ -108,7 +109,8 @@ class ExitLaw:
         slowest = max(self.means[1], EARLY)
         first, last = slowest / _SPAN, 30 * slowest
         while True:
-            yield (span := self._span(Span, max(first, EARLY), last, _TAIL * TOLERANCE / 4))
+            span = self._span(Span, max(first, EARLY), last, _TAIL * TOLERANCE / 4)
+            yield span
             if _most_before(span) <= _TAIL:
                 return
             first, last = first / _SPAN, first
@@ -123,9 +125,8 @@ class ExitLaw:
         """Spans from where the tail ends down to where it is negligible."""
         last = self._tail_end
         while True:
-            yield (
-                span := self._span(TailSpan, max(last / _TAIL_SPAN, EARLY), last, self.floor / 4)
-            )
+            span = self._span(TailSpan, max(last / _TAIL_SPAN, EARLY), last, self.floor / 4)
+            yield span
             if _most_before(span) <= self.floor:
                 return
             last = span.first
@@ -156,7 +157,7 @@ def _most_before(span: Span) -> float:
 
 
 def _as_hazard(left: Array, stayed: Array, error: Array | float) -> Array:
-    error = np.array([[0], [-1], [1]]) * error
+    error = np.array([[0], [-1], [1]]) * (error + _UNDERFLOW)
     with np.errstate(divide="ignore"):
         hazard: Array = -np.log1p(-np.clip(left + error, 0, 1))
         np.copyto(hazard, -np.log(np.clip(stayed - error, 0, 1)), where=left >= stayed)
