@@ -14,6 +14,7 @@ from mazekit.generators.design import Design
 from mazekit.generators.site import FINISHED, GOAL, STAGE, START, WALL, Site
 from mazekit.generators.stages import build, carving_with
 
+MAX_FRAMES = 100_000
 _ENDLESS = 2**62
 _LOOKS_PER_FRAME = 4
 
@@ -63,7 +64,9 @@ def frames(
     True
     """
     return _film(
-        Design(rows, cols, algorithm, options), choose_seed(seed), whole("count", count, 1)
+        Design(rows, cols, algorithm, options),
+        choose_seed(seed),
+        whole("count", count, 1, MAX_FRAMES),
     )
 
 

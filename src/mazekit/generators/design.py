@@ -31,7 +31,7 @@ class Design:
         check_size(*self.shape)
         #: every option that the algorithm takes, in one spelling
         self.options = generator.options
-        given = {name: value for name, value in options.items() if value is not None}
+        given = {name: it for name, it in options.items() if it is not None and it is not False}
         check_options(algorithm, given, self.options)
         self.options |= {name: self._checked(name, value) for name, value in given.items()}
         self.plan = self._plan()

@@ -1,0 +1,123 @@
+"""Every generator beside labmaze, SciPy or mazelib, and its options beside one pass of the data."""
+
+from importlib import import_module
+from itertools import count
+from time import perf_counter
+
+import labmaze
+import numpy as np
+from scipy import ndimage, sparse
+from scipy.sparse.csgraph import minimum_spanning_tree
+
+import mazekit as mk
+from benchmarks.harness import Case, SelfTimed, command
+from mazekit.generators.table import GENERATORS
+
+# mazelib's class, and a side that it finishes soon. Its Eller overflows above 127 sets.
+MAZELIB = {
+    "prim": ("Prims", 100),
+    "wilson": ("Wilsons", 100),
+    "aldous-broder": ("AldousBroder", 100),
+    "hunt-and-kill": ("HuntAndKill", 100),
+    "growing-tree": ("GrowingTree", 100),
+    "binary-tree": ("BinaryTree", 300),
+    "sidewinder": ("Sidewinder", 300),
+    "eller": ("Ellers", 10),
+    "division": ("Division", 300),
+    "rooms": ("DungeonRooms", 60),
+    "cave": ("CellularAutomaton", 30),
+}
+
+
+def with_labmaze(side):
+    size = 2 * side + 1
+    maze = labmaze.RandomMaze(size, size, max_rooms=0, simplify=False, random_seed=1)
+    return np.asarray(maze.entity_layer) == "*"
+
+
+def with_scipy(side):
+    cells = np.arange(side * side).reshape(side, side)
+    near = np.concatenate([cells[:, :-1], cells[:-1]], axis=None)
+    far = np.concatenate([cells[:, 1:], cells[1:]], axis=None)
+    weights = np.random.default_rng(1).random(len(near)) + 1
+    tree = minimum_spanning_tree(sparse.csr_array((weights, (near, far)), (cells.size,) * 2))
+    one, other = tree.nonzero()
+    walls = np.ones((2 * side + 1,) * 2, bool)
+    walls[1::2, 1::2] = False
+    walls[one // side + other // side + 1, one % side + other % side + 1] = False
+    return walls
+
+
+def with_mazelib(name, side):
+    return getattr(import_module(f"mazelib.generate.{name}"), name)(side, side).generate()
+
+
+def is_tree(walls):
+    floor = np.asarray(walls) == 0
+    links = (floor[1:] & floor[:-1]).sum() + (floor[:, 1:] & floor[:, :-1]).sum()
+    return ndimage.label(floor)[1] == 1 and links == floor.sum() - 1
+
+
+def both_trees(ours, theirs):
+    return ours.shape == theirs.shape and is_tree(ours) and is_tree(theirs)
+
+
+def ours_a_tree(ours, _):
+    return is_tree(ours)
+
+
+def case(algorithm, rows, cols, peers=None, check=None, target=None, remark="", **options):
+    seeds = count()  # A processor learns the branches of a small maze that is made twice.
+
+    def ours():
+        return mk.generate(rows, cols, algorithm, seed=next(seeds), **options)
+
+    shape = (2 * rows + 1, 2 * cols + 1) if GENERATORS[algorithm].lattice else (rows, cols)
+    job = f"{algorithm}, {rows}×{cols}{remark and ', '}{remark}"
+    sides = peers or {"filling the grid": lambda: np.ones(shape, bool)}
+    return Case(job, ours, sides, check, target, (rows * cols, "cells"), floor=not peers)
+
+
+def once(side):
+    """A slow peer's side that runs once, however often it is asked."""
+    times = []
+
+    def run():
+        if not times:
+            began = perf_counter()
+            side()
+            times.append(SelfTimed(perf_counter() - began))
+        return times[0]
+
+    return run
+
+
+def cases(scratch):
+    for side in (10, 100, 1000):
+        peers = {"labmaze": lambda side=side: with_labmaze(side)}
+        yield case("backtracker", side, side, peers, ours_a_tree, 25 if side > 10 else 2)
+        peers = {"SciPy": lambda side=side: with_scipy(side)}
+        yield case("kruskal", side, side, peers, both_trees, 5)
+    for algorithm, (name, side) in MAZELIB.items():
+        peers = {"mazelib": once(lambda name=name, side=side: with_mazelib(name, side))}
+        check = ours_a_tree if GENERATORS[algorithm].perfect else None
+        squares = side if GENERATORS[algorithm].lattice else 2 * side + 1
+        yield case(algorithm, squares, squares, peers, check, 100)
+        yield case(algorithm, 1000, 1000, check=check)
+    peers = {"NumPy": lambda: np.random.default_rng(1).random((2000, 2000), np.float32) < 0.3}
+    yield case("noise", 2000, 2000, peers, lambda a, b: abs(a.walls.mean() - b.mean()) < 0.01, 2)
+    yield case("noise", 2000, 2000, remark="solvable", solvable=True)
+    for algorithm in ("backtracker", "kruskal", "eller"):
+        yield case(algorithm, 3, 100_000, check=ours_a_tree)
+        yield case(algorithm, 100_000, 3, check=ours_a_tree)
+    disc = np.hypot(*np.indices((1000, 1000)) - 499.5) < 500
+    for remark, options in [
+        ("braided", {"braid": 0.5}),
+        ("masked", {"mask": disc}),
+        ("ends farthest", {"ends": "farthest"}),
+    ]:
+        yield case("backtracker", 1000, 1000, remark=remark, **options)
+    for size in ("20x20", "200x200", "2000x2000"):
+        line = command("generate", size, "--seed", 7, "-o", scratch / "maze.txt")
+        floor = {"mazekit --version": command("--version")}
+        yield Case(f"command: generate {size} to text", line, floor, floor=True)

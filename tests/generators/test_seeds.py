@@ -1,0 +1,53 @@
+"""A seed gives the same maze in every release. Add to these digests; never change one."""
+
+from hashlib import sha256
+
+import numpy as np
+import pytest
+
+import mazekit as mk
+from mazekit.generators.table import GENERATORS
+
+PINNED = {
+    "backtracker": "4606a0a39094b292",
+    "kruskal": "05a3eda934e763b9",
+    "prim": "9f1a61eb21938720",
+    "wilson": "adb96558b2c65730",
+    "aldous-broder": "5d069d79df8e32c8",
+    "hunt-and-kill": "2aea80a4ae4a94ac",
+    "growing-tree": "68c09a48e97ce313",
+    "binary-tree": "74f6d8a95cee87d8",
+    "sidewinder": "6d1b1b30d1277ef2",
+    "eller": "d3fc5bd0c07e5a36",
+    "division": "f3b8df0b94e00b4d",
+    "rooms": "7929c8fbf957a849",
+    "cave": "5b227967a5e1c354",
+    "noise": "644c6f6da33a48a7",
+}
+REQUESTS = [
+    {},
+    *({"ends": ends} for ends in ("corners", "border", "random", "farthest")),
+    {"start": "centre", "ends": "random"},
+    {"braid": 0.4},
+    {"bias": 0.8},
+    {"mask": np.arange(11 * 14).reshape(11, 14) ** 2 % 13 > 1, "ends": "border"},
+    {"density": 0.45, "solvable": True},
+    {"density": 0.9, "solvable": True},
+    {"density": 0.55, "smoothing": 2},
+    {"room_size": 3, "room_share": 0.2},
+]
+
+
+def digest(algorithm):
+    found = sha256()
+    for options in REQUESTS:
+        if options.keys() <= GENERATORS[algorithm].options.keys():
+            for seed in 0, 2**63 - 1:
+                maze = mk.generate(11, 14, algorithm, seed=seed, **options)
+                found.update(maze.walls.tobytes() + repr((maze.start, maze.goal)).encode())
+    return found.hexdigest()[:16]
+
+
+@pytest.mark.parametrize("algorithm", GENERATORS)
+def test_a_seed_keeps_its_maze(algorithm, either_way):
+    assert digest(algorithm) == PINNED[algorithm]
