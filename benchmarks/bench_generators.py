@@ -29,10 +29,12 @@ MAZELIB = {
 }
 
 
-def with_labmaze(side):
+def labmaze_walls(side, mazes):
     size = 2 * side + 1
     maze = labmaze.RandomMaze(size, size, max_rooms=0, simplify=False, random_seed=1)
-    return np.asarray(maze.entity_layer) == "*"
+    for _ in range(mazes):
+        maze.regenerate()
+        yield np.asarray(maze.entity_layer) == "*"
 
 
 def with_scipy(side):
@@ -94,7 +96,7 @@ def once(side):
 
 def cases(scratch):
     for side in (10, 100, 1000):
-        peers = {"labmaze": lambda side=side: with_labmaze(side)}
+        peers = {"labmaze": labmaze_walls(side, 10**9).__next__}
         yield case("backtracker", side, side, peers, ours_a_tree, 25 if side > 10 else 2)
         peers = {"SciPy": lambda side=side: with_scipy(side)}
         yield case("kruskal", side, side, peers, both_trees, 5)

@@ -61,7 +61,7 @@ def test_maze_dataset_reads_both_forms(tmp_path, side):
     data, lines = exported(tmp_path, side, side, "wilson", ends="random", braid=0.3)
     for line, maze, path in zip(lines, data, data.paths, strict=True):
         solved = peer.SolvedMaze.from_tokens(line["tokens"].split(), tokenizer)
-        assert solved.as_ascii(show_solution=False) == line["ascii"]
+        assert solved.as_ascii().replace("X", " ") == line["ascii"]
         assert np.array_equal(2 * solved.solution + 1, path[::2])
         drawn = peer.TargetedLatticeMaze.from_ascii(line["ascii"])
         assert np.array_equal(drawn.connection_list, solved.connection_list)

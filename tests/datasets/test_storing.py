@@ -70,10 +70,12 @@ def test_a_folder_is_read_lazily_and_in_any_order(data, folder):
     opened = pickle.loads(pickle.dumps(mk.open_dataset(folder)))
     order = np.random.default_rng(1).integers(0, 500, 200)
     assert opened == data and opened[order] == data[order] and opened[140:460] == data[140:460]
+    loaded = mk.open_dataset(folder)[100:].load()
     (folder / "mazes-00002-of-00004.parquet").write_bytes(b"")
+    assert loaded == data[100:]
     opened = mk.open_dataset(folder)
     assert opened[499] == data[499]
-    with pytest.raises(mk.MazeError, match="00002.* is damaged"):
+    with pytest.raises(mk.MazeError, match=r"00002.* is damaged"):
         opened[300]
 
 

@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 from itertools import permutations
 
@@ -91,6 +92,27 @@ def test_a_growing_tree_branches_more_with_less_bias():
     mazes = [mk.generate(80, 80, "growing-tree", seed=1, bias=bias) for bias in (1, 0.5, 0)]
     dead_ends = [(exits(maze.walls) == 1).sum() for maze in mazes]
     assert dead_ends == sorted(set(dead_ends))
+
+
+def test_a_growing_tree_matches_the_textbook_s():
+    rng = random.Random(1)
+    degree, active = {(75, 75): 0}, [(75, 75)]
+    while active:
+        place = len(active) - 1 if rng.random() < 0.5 else rng.randrange(len(active))
+        row, col = here = active[place]
+        around = (row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)
+        fresh = [
+            each for each in around if each not in degree and 0 <= min(each) <= max(each) < 150
+        ]
+        if fresh:
+            active.append(rng.choice(fresh))
+            degree[here] += 1
+            degree[active[-1]] = 1
+        else:
+            del active[place]
+    ours = exits(mk.generate(150, 150, "growing-tree", seed=1).walls)
+    shares = [np.bincount(each) / 150**2 for each in (ours.ravel(), list(degree.values()))]
+    assert shares[0] == pytest.approx(shares[1], abs=0.012)
 
 
 def test_rooms_are_connected_by_corridors_without_dead_ends(either_way):

@@ -13,7 +13,7 @@ from mazekit.core.grid import Array, Shape
 
 Places = range | Array
 Progress = Callable[[int], object]
-P = TypeVar("P", bound=Places)
+P = TypeVar("P", range, Array)
 
 SPLITS = ("train", "validation", "test")
 MOVES = b"URDL"  # in the order of the grid's directions
@@ -92,7 +92,9 @@ class Block:
         """The CRC-32 of the columns, in order and little-endian."""
         checksum = 0
         for column in self.columns().values():
-            checksum = crc32(np.ascontiguousarray(column, column.dtype.newbyteorder("<")), checksum)
+            checksum = crc32(
+                column.astype(column.dtype.newbyteorder("<"), copy=False).tobytes(), checksum
+            )
         return checksum
 
 

@@ -16,7 +16,7 @@ from mazekit.core.tables import resolve
 from mazekit.datasets.block import SPLITS, Block, Places, Progress, block_size, cut, unpacked
 from mazekit.datasets.header import Header
 from mazekit.datasets.paths import Paths
-from mazekit.datasets.storage import as_path, format_of, write_file
+from mazekit.datasets.storage import as_path, format_of, gather, write_file
 from mazekit.generators.table import GENERATORS
 
 
@@ -112,7 +112,12 @@ class Dataset:
 
     def split(self, name: str) -> "Dataset":
         """The mazes of "train", "validation" or "test"."""
-        return self[self.splits == SPLITS.index(one_of("split", name, SPLITS))]
+        return self[np.flatnonzero(self.splits == SPLITS.index(one_of("split", name, SPLITS)))]
+
+    def load(self) -> "Dataset":
+        """The same mazes in memory, where reading them in random order is quickest."""
+        header = self._header._replace(count=len(self))
+        return Dataset(header, gather(header, self._spans)) if len(self) else self
 
     def __len__(self) -> int:
         return len(self._places)
@@ -185,7 +190,7 @@ class Dataset:
             write_file(path, format, header, self._spans, progress)
             return
         is_whole = np.array_equal(self.indices, np.arange(len(self)))
-        subset = None if is_whole else crc32(self.indices.astype("<i8"))
+        subset = None if is_whole else crc32(self.indices.astype("<i8").tobytes())
         folder = resolve("datasets.folder:Folder")(path, header, shard_size, subset=subset)
         folder.write(self._spans, progress)
 

@@ -22,7 +22,7 @@ from mazekit.datasets.block import MOVES, Block, block_size, cut
 from mazekit.datasets.fingerprints import NOT_KEPT, admit, is_new, new_set, of_walls
 from mazekit.datasets.recipe import Recipe
 from mazekit.generators.site import FINISHED, GOAL, STAGE, START, WALL, Site, toss
-from mazekit.generators.stages import build, carving_with, restart
+from mazekit.generators.stages import LONGEST_SLICE, build, carving_with, restart
 from mazekit.solvers.breadth_first import shortest_path
 
 _PATIENCE = 1 << 29  # squares drawn for one maze, a few seconds' worth, before giving up
@@ -60,7 +60,7 @@ def blocks(
             if recipe.unique:
                 first = int(block.indices[0])
                 for span in cut(range(known, first), block_size(recipe.shape)):
-                    admit(seen, stored(span))  # type: ignore[misc, arg-type]
+                    admit(seen, stored(span))  # type: ignore[misc]
                 known, good = first + len(block), admit(seen, block)
                 if good < len(block):
                     rest = make(recipe, range(first + good, known), seen)
@@ -72,20 +72,17 @@ def make(recipe: Recipe, span: range, seen: Array = NOT_KEPT) -> Block:
     """The mazes with these numbers; with a set of fingerprints, none that is in it."""
     expect(len(span) * recipe.squares)
     site = recipe.design.new_site()
-    longest = min(
-        recipe.longest if recipe.max_length is None else recipe.max_length, recipe.longest
-    )
-    block = Block.empty(len(span), recipe.shape, len(span) * longest)
+    block = Block.empty(len(span), recipe.shape, len(span) * recipe.longest)
     block.indices[:] = np.arange(span.start, span.stop)
     patience = max(_PATIENCE // (recipe.squares + 256), 100)
     queue, path = np.empty(len(site.grid), np.uint32), np.empty((recipe.squares, 2), np.int32)
     tally = np.zeros(3, np.int64)
-    filters = recipe.min_length, longest, patience, recipe.split_bounds(), seen
+    filters = recipe.min_length, recipe.longest, patience, recipe.split_bounds(), seen
     order = _Order(recipe.seed, *filters, queue, path, tally)
     fill, columns = carving_with(_fill, recipe.design.algorithm), tuple(block.columns().values())
-    for steps in slices(1 << 20):
+    for steps in slices(LONGEST_SLICE):
         checkpoint()
-        fill(site, order, columns, steps)
+        fill(site, order, columns, min(steps, LONGEST_SLICE))
         if tally[_REFUSED] == patience:
             raise MazeError(_exhausted(recipe, span[tally[_MADE]], patience, len(seen) > 0))
         if tally[_MADE] == len(span):
@@ -95,10 +92,10 @@ def make(recipe: Recipe, span: range, seen: Array = NOT_KEPT) -> Block:
 
 
 def _exhausted(recipe: Recipe, index: int, tries: int, unique: bool) -> str:
-    if unique:
+    if unique and index:
         return f"these settings give only about {index:,} different mazes: ask for fewer or larger"
     if recipe.min_length or recipe.max_length is not None:
-        span = f"{recipe.min_length:,} to {recipe.max_length or recipe.longest:,}"
+        span = f"{recipe.min_length:,} to {recipe.longest:,}"
         return f"none of {tries:,} mazes in a row had a path of {span} moves: widen the lengths"
     return f"none of {tries:,} mazes in a row had a path: lower the density, or set solvable"
 

@@ -31,6 +31,8 @@ def read(source: Path) -> tuple[Header, Block]:
             return header, block
     except MazeError:
         raise
+    except PermissionError as error:
+        raise MazeError(f"cannot read {str(source)!r}: {error.strerror}") from None
     except (*_DAMAGE, OSError, ValueError, KeyError, TypeError):
         pass
     raise MazeError(f"{str(source)!r} is damaged, or is not a mazekit dataset")

@@ -1,6 +1,6 @@
 """A dataset's settings, checked: all that decides which maze has which number."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -34,7 +34,7 @@ class Recipe:
         if self.squares > MAX_SQUARES:
             limit = f"{MAX_SQUARES:,} squares each, not {self.squares:,}"
             raise MazeError(f"a dataset's mazes may have at most {limit}; use generate")
-        #: no path has more moves
+        #: no path that is kept has more moves
         self.longest = design.rows * design.cols * design.plan.pitch
         self.min_length = 0 if min_length is None else whole("min_length", min_length)
         self.max_length = max_length
@@ -42,6 +42,8 @@ class Recipe:
             self.max_length = whole("max_length", max_length, self.min_length)
         if self.min_length > self.longest:
             raise MazeError(f"no path in a maze of this size has {self.min_length:,} moves")
+        if self.max_length is not None:
+            self.longest = min(self.longest, self.max_length)
         self.shares = _shares(splits)
 
     @property
@@ -72,7 +74,7 @@ def _plain(value: Any) -> Any:
 
 
 def _shares(splits: Any) -> list[float]:
-    listed = splits if isinstance(splits, tuple | list) or getattr(splits, "ndim", 0) else ()
+    listed = splits if isinstance(splits, Iterable) else ()
     sizes = [real("a split's share", size, 0, 1e18) for size in listed]
     if len(sizes) != len(SPLITS) or not sum(sizes):
         raise MazeError(

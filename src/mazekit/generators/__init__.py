@@ -12,7 +12,7 @@ from mazekit.core.pacing import slices
 from mazekit.core.rng import choose_seed
 from mazekit.generators.design import Design
 from mazekit.generators.site import FINISHED, GOAL, STAGE, START, WALL, Site
-from mazekit.generators.stages import build, carving_with
+from mazekit.generators.stages import LONGEST_SLICE, build, carving_with
 
 MAX_FRAMES = 100_000
 _ENDLESS = 2**62
@@ -106,8 +106,8 @@ class _Building:
 
     def advance(self, until: int, progress: Callable[[int], object] | None = None) -> None:
         kernel = carving_with(build, self.design.algorithm)
-        for size in slices(1 << 18):
-            self.steps += kernel(self.site, self.seed, min(size, until - self.steps))
+        for size in slices(LONGEST_SLICE):
+            self.steps += kernel(self.site, self.seed, min(size, LONGEST_SLICE, until - self.steps))
             if self.steps >= until or self.site.state[STAGE] == FINISHED:
                 return
             if progress:

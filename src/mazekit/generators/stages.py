@@ -34,6 +34,9 @@ from mazekit.generators.site import (
 )
 from mazekit.generators.table import GENERATORS
 
+# Steps cost a thousand times more in one pass than in another, so however quick the last slice
+# was, the next has no more than this.
+LONGEST_SLICE = 1 << 18
 _REDRAWS = 20  # of a maze that must be solvable, before a way is dug
 
 
