@@ -1,6 +1,7 @@
 """Making mazes: `generate` runs any row of the table of generators."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,17 @@ def generate(
     >>> generate(2, 3, "wilson", seed=1)
     <Maze of 5 x 7 squares, start=(1, 1), goals=((3, 5),)>
     """
-    return _Building(Design(rows, cols, algorithm, options), choose_seed(seed)).finish(progress)
+    if not options and (type(rows), type(cols), type(algorithm)) == (int, int, str):
+        design = _plain_design(rows, cols, algorithm)
+    else:
+        design = Design(rows, cols, algorithm, options)
+    return _Building(design, choose_seed(seed)).finish(progress)
+
+
+@lru_cache
+def _plain_design(rows: int, cols: int, algorithm: str) -> Design:
+    """Kept, as checking a request for a small maze takes longer than building it."""
+    return Design(rows, cols, algorithm, {})
 
 
 def frames(
