@@ -6,6 +6,7 @@ import zlib
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from maze_samples import encoded, lattice_maze, picture_of
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from PIL.PngImagePlugin import PngInfo
@@ -84,6 +85,20 @@ def test_a_corridor_straight_through_does_not_split_the_maze():
     walls[:, 7] = False
     maze = mk.Maze(walls, (0, 7), (18, 7))
     assert mk.loads(encoded(titled(picture_of(maze, 14, 2)))) == maze
+
+
+@pytest.mark.parametrize("colours", ["binary", "gray", "viridis"])
+@pytest.mark.parametrize("axes", ["on", "off"])
+def test_a_matplotlib_figure_is_read_or_refused(colours, axes):
+    plot = Figure().subplots()
+    plot.imshow(GAPS.walls, colours)
+    plot.set_title("Maze")
+    plot.axis(axes)
+    plot.figure.savefig(file := io.BytesIO())
+    try:
+        assert mk.loads(file.getvalue()) == GAPS
+    except MazeError:
+        assert colours != "binary"
 
 
 def test_the_wall_colour_can_be_named():

@@ -21,7 +21,7 @@ def zero_is_wall(maze: Maze, marks: Marks, request: Request) -> bool:
     if ringed and _is_lattice_of_ones(ones, marked):
         return True
     if ringed:
-        suspect = int(np.count_nonzero(ones)) > 0.4 * ones[1:-1, 1:-1].size
+        suspect = int(np.count_nonzero(ones[1:-1, 1:-1])) > 0.4 * ones[1:-1, 1:-1].size
     elif marked:
         suspect = len(marked) > 1 and all(_is_boxed_in(ones, each) for each in marked)
     else:
@@ -76,4 +76,6 @@ def _ones_join_the_ends(
     if not (other.start and other.goals):
         return False
     reach = distances(other)
-    return any(reach[goal] >= 0 for goal in other.goals)
+    # A few walls may join two near ends by chance; passages would be one network.
+    far = min((reach[goal] for goal in other.goals if reach[goal] >= 0), default=0) > 3
+    return bool(far and np.count_nonzero(reach >= 0) > 0.7 * np.count_nonzero(ones))

@@ -28,11 +28,12 @@ def read(data: bytes, request: Request) -> Maze:
             reading = lattice.recover(tones.strength(picture))
         else:
             reading = polarity.either_way(picture, tones)
-        if reading:
+        tinted = tones.tinted(picture.palette)
+        if reading and _accounts_for(reading, int(picture.counts[tinted].sum())):
             reach = (1.6 if reading.line_share > 0.4 else 2.6) * max(
                 reading.rows.size, reading.cols.size
             )
-            ends = marked_ends(picture, tones.tinted(picture.palette), reading, reach)
+            ends = marked_ends(picture, tinted, reading, reach)
             return _to_maze(data, request, reading, *ends)
     strength = options[0].strength(picture)
     if max(strength.shape) > _SMALL and lattice.seems_regular(strength):
@@ -53,6 +54,12 @@ def _guesses(picture: Picture, request: Request) -> list[Tones]:
     if found := guesses(picture, request.wall):
         return found
     raise MazeError("the picture is all one colour, so it shows no walls")
+
+
+def _accounts_for(reading: Reading, tinted: int) -> bool:
+    """Whether the other colours are few enough to be marks or a wash, and not the real maze."""
+    is_maze = polarity.is_closed(reading.walls) and min(reading.walls.shape) > 6
+    return tinted < (1 if is_maze else 0.2) * reading.area
 
 
 def _by_pixels(
@@ -89,7 +96,7 @@ def _check_clear(picture: Picture, tones: Tones, share: float) -> None:
     strength = tones.levels(picture.palette)
     grey = picture.counts[(strength > 64) & (strength < 192)].sum()
     coloured = picture.counts[tones.tinted(picture.palette)].sum()
-    if grey > share * picture.pixels.size or coloured > 2 * picture.counts[strength > INK].sum():
+    if grey > share * picture.pixels.size or coloured > 0.6 * picture.counts[strength > INK].sum():
         raise MazeError(
             f"cannot tell the picture's walls from its floor; {NAME_THE_WALL}, with --format pixels"
         )

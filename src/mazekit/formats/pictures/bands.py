@@ -10,7 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mazekit.core.errors import MazeError
 from mazekit.core.grid import Array
+
+MAX_SIDE = 2**19
 
 _COHERENCE = 0.72  # 1 for perfect edges; rounding to pixels at a pitch of 3 leaves 0.83
 _PEAKS = 4
@@ -48,6 +51,12 @@ class Bands(NamedTuple):
 def pixels(size: int) -> Bands:
     """Each pixel is a band."""
     return Bands(np.arange(size + 1.0), None)
+
+
+def check_sides(shape: tuple[int, ...]) -> None:
+    """Refuse a picture too long for its spectrum to be taken."""
+    if max(shape) > MAX_SIDE:
+        raise MazeError(f"a picture of several pixels a square may have {MAX_SIDE:,} pixels a side")
 
 
 def candidates(ink: Array) -> list[Bands]:

@@ -19,7 +19,8 @@ def walled_boxes(ink: Array) -> Iterator[Box]:
         across, down = _per_row(ink[figure]), _per_column(ink[figure])
         # Titles and arrows make short lines, where the outer walls make long ones.
         box = within(figure, (span(across > across.max() / 2), span(down > down.max() / 2)))
-        if min(ink[box].shape) > 2 and _closure(ink[box]) > closure and _stubs(ink, box) < 7:
+        closed = _closure(ink[box]) if min(ink[box].shape) > 2 else 0
+        if closed > 0.97 or (closed > closure and _stubs(ink, box) < 7):  # Axes have many ticks.
             yield box
 
 

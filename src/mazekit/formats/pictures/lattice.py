@@ -29,6 +29,11 @@ class Reading(NamedTuple):
         """How much of the pitch a wall takes."""
         return (self.rows.line_share + self.cols.line_share) / 2
 
+    @property
+    def area(self) -> float:
+        """The pixels that the squares cover."""
+        return float(np.ptp(self.rows.cuts) * np.ptp(self.cols.cuts))
+
     def fills(self, shape: tuple[int, ...]) -> bool:
         """Whether the outer squares end at the edges of the picture, with no margin."""
         return all(
@@ -43,6 +48,7 @@ def recover(strength: Array) -> Reading | None:
     fine = is_pixel_maze(strength) and not seems_regular(strength[:600, :600], _FINE)
     if fine and (reading := _fine(strength)):
         return reading
+    bands.check_sides(strength.shape)
     ink = strength > INK
     whole = slice(0, ink.shape[0]), slice(0, ink.shape[1])
     if reading := _walled(strength, ink, whole, _FRAMES):
@@ -68,7 +74,8 @@ def is_pixel_maze(strength: Array) -> bool:
     rows, cols = strength.shape
     edge = cols // 8 if cols > 64 else 0
     ink = strength[:: rows // 300 + 1 | 1, edge : cols - edge][:, :20_000] > 127
-    return _is_narrow(ink) and bool(ink.mean() < 0.72 or cols <= 16)
+    busy = np.count_nonzero(ink[:, 1:] != ink[:, :-1]) > 0.04 * ink.size  # unlike a line of print
+    return bool(busy and _is_narrow(ink) and (ink.mean() < 0.72 or cols <= 16))
 
 
 def _is_narrow(walls: Array) -> bool:
@@ -91,6 +98,7 @@ def _fine(strength: Array) -> Reading | None:
     corner = strength[box][:400, :400] > 127
     sides = [bands.candidates(side)[:1] for side in (corner, corner.T)]
     if all(found and 1.1 < found[0].size < _FINE and len(found[0].cuts) > 12 for found in sides):
+        bands.check_sides(strength.shape)
         return _fit(strength, box)
     sample = strength[:: len(strength) // 300 + 1]
     if np.count_nonzero((sample > INK) & (sample < 255 - INK)) > 0.1 * sample.size:

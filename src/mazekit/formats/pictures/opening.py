@@ -1,6 +1,7 @@
 """Decoding a picture into colour indices, with its size checked before its pixels are touched."""
 
 import io
+import logging
 import warnings
 from importlib import import_module
 from typing import NamedTuple
@@ -18,6 +19,9 @@ MAX_COLOUR_PIXELS = (
 
 _PLUGINS = ("Png", "Jpeg", "Gif", "Bmp", "Ppm", "Tiff", "WebP")
 _INDEXED = ("1", "L", "P")
+
+# Pillow logs a damaged TIFF as well as raising, and with no handler Python would print that too.
+logging.getLogger("PIL.TiffImagePlugin").addHandler(logging.NullHandler())
 
 
 class Picture(NamedTuple):

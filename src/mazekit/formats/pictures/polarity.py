@@ -21,15 +21,10 @@ def either_way(picture: Picture, tones: Tones) -> Reading | None:
     if dark and _is_beyond_doubt(dark):
         return dark
     light = lattice.recover(tones.swapped().strength(picture))
-    if light and _is_closed(light.walls) and _is_roomy(light) and _joined_share(light.walls) > 0.9:
+    if light and is_closed(light.walls) and _is_roomy(light) and _joined_share(light.walls) > 0.9:
         return light if dark is None else _likelier(dark, light, picture.pixels.shape)
-    if (
-        dark
-        and dark.walls.size > 100
-        and dark.walls.mean() > 0.6
-        and _joined_share(dark.walls) < 0.1
-    ):
-        raise _doubt()  # Open specks in a field of wall are likelier walls on an open floor.
+    if dark and _seems_inside_out(dark.walls):
+        raise _doubt()
     return dark
 
 
@@ -41,9 +36,9 @@ def _likelier(dark: Reading, light: Reading, shape: tuple[int, ...]) -> Reading:
     # Either colour may be only a margin round a maze of the other.
     rings = max(np.subtract(light.walls.shape, dark.walls.shape), key=abs) / 2
     if rings >= 0:
-        is_maze = rings == 0 or (rings <= 1 and _is_closed(dark.walls))
+        is_maze = rings == 0 or (rings <= 1 and is_closed(dark.walls))
         return light if is_maze and not _is_margin(light.walls) else dark
-    if rings < -1 or not (_is_closed(dark.walls) and dark.fills(shape)):
+    if rings < -1 or not (is_closed(dark.walls) and dark.fills(shape)):
         return light
     if min(dark.walls.shape) < _TINY:
         return dark
@@ -57,9 +52,20 @@ def _doubt() -> MazeError:
 def _is_beyond_doubt(reading: Reading) -> bool:
     """Whether it is a closed maze, too large to be one by chance, and no mere margin."""
     walls = reading.walls
-    if min(walls.shape) < 2 * _TINY or not _is_closed(walls) or _is_fat(reading):
+    if min(walls.shape) < 2 * _TINY or not is_closed(walls) or _is_fat(reading):
         return False
     return not border(walls).all() or (bool(walls[::2, ::2].all()) and not _is_margin(walls))
+
+
+def _seems_inside_out(walls: Array) -> bool:
+    """Whether the passages lie in pieces while the walls are most of it or look like passages."""
+    if walls.size < 100 or (joined := _joined_share(walls)) > 0.9:
+        return False
+    if walls.mean() > 0.6 and joined < 0.1:
+        return True
+    return not is_closed(walls) and (
+        bool(walls[::2, ::2].all()) or _joined_share(~walls) > 0.95 > 2 * joined
+    )
 
 
 def _is_roomy(reading: Reading) -> bool:
@@ -67,7 +73,7 @@ def _is_roomy(reading: Reading) -> bool:
     return bool(reading.walls[1:-1, 1:-1].mean() < 0.65)
 
 
-def _is_closed(walls: Array) -> bool:
+def is_closed(walls: Array) -> bool:
     """Whether the border is a wall with its four corners and at most two gaps."""
     if min(walls.shape) < 3 or not walls[:: len(walls) - 1, :: walls.shape[1] - 1].all():
         return False
@@ -85,7 +91,7 @@ def _is_margin(walls: Array) -> bool:
     if not border(walls).all():
         return False
     inner = walls[1:-1, 1:-1]
-    return bool(border(inner).mean() > 0.9) or _is_closed(~inner)
+    return bool(border(inner).mean() > 0.9) or is_closed(~inner)
 
 
 def _joined_share(walls: Array) -> float:
