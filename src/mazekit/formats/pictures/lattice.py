@@ -75,7 +75,15 @@ def is_pixel_maze(strength: Array) -> bool:
     edge = cols // 8 if cols > 64 else 0
     ink = strength[:: rows // 300 + 1 | 1, edge : cols - edge][:, :20_000] > 127
     busy = np.count_nonzero(ink[:, 1:] != ink[:, :-1]) > 0.04 * ink.size  # unlike a line of print
-    return bool(busy and _is_narrow(ink) and (ink.mean() < 0.72 or cols <= 16))
+    fine = _is_narrow(ink) or _is_speckled(strength[:200, :200] > 127)
+    return bool(busy and fine and (ink.mean() < 0.72 or cols <= 16))
+
+
+def _is_speckled(walls: Array) -> bool:
+    """Whether many walls are single squares that touch no other."""
+    near = walls[:-2, 1:-1] | walls[2:, 1:-1] | walls[1:-1, :-2] | walls[1:-1, 2:]
+    inner = walls[1:-1, 1:-1]
+    return bool(np.count_nonzero(inner & ~near) > 0.25 * np.count_nonzero(inner))
 
 
 def _is_narrow(walls: Array) -> bool:

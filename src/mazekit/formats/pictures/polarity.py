@@ -22,7 +22,9 @@ def either_way(picture: Picture, tones: Tones) -> Reading | None:
         return dark
     light = lattice.recover(tones.swapped().strength(picture))
     if light and is_closed(light.walls) and _is_roomy(light) and _joined_share(light.walls) > 0.9:
-        return light if dark is None else _likelier(dark, light, picture.pixels.shape)
+        if dark:
+            return _likelier(dark, light, picture.pixels.shape)
+        return None if _is_margin(light.walls) else light
     if dark and _seems_inside_out(dark.walls):
         raise _doubt()
     return dark
