@@ -39,7 +39,7 @@ def test_blocks(mode, zoom):
 @pytest.mark.parametrize("zoom", [1, 5])
 @pytest.mark.parametrize("density", [0.06, 0.3])
 def test_squares_with_no_lattice_or_border(zoom, density):
-    rng = np.random.default_rng(3)
+    rng = np.random.default_rng(4)
     maze = mk.Maze(rng.random((30, 80)) < density)
     pixels = np.where(maze.walls[..., None], 0, [255, 255, 255]).astype(np.uint8)
     start, *goals = map(tuple, rng.choice(np.argwhere(~maze.walls), 3, replace=False))
