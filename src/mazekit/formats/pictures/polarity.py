@@ -24,7 +24,7 @@ def either_way(picture: Picture, tones: Tones) -> Reading | None:
     if light and is_closed(light.walls) and _is_roomy(light) and _joined_share(light.walls) > 0.9:
         if dark:
             return _likelier(dark, light, picture.pixels.shape)
-        return None if _is_margin(light.walls) else light
+        return None if len(light.walls) >= _TINY and _is_margin(light.walls) else light
     if dark and _seems_inside_out(dark.walls):
         raise _doubt()
     return dark
