@@ -26,6 +26,9 @@ def marked_ends(
         for hue in (GREEN, BLUE, RED)
     )
     blue = [each for each in blue if each not in green]  # Turquoise is both.
+    alike = max(map(len, (green, blue, red))) == len(green + blue + red) > 1
+    if alike and len(lone_gaps(reading.walls)) == 2:
+        return None, []  # Spots of one colour may be noise, and two gaps are better evidence.
     if len(green) + len(blue) + len(red) == 2:
         start, goal = *green, *blue, *red
         return start, [goal]
