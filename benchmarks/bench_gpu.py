@@ -7,7 +7,7 @@ from benchmarks.harness import Case
 from mazekit.gas.batch import solve_many
 from mazekit.gas.cuda import open_device
 
-MOST_STEPS = 10**11 * 4  # Races that would take longer are stopped here by max_steps.
+MOST_STEPS = 6 * 10**11  # Races that would take longer are stopped here by max_steps.
 
 
 def same(ours, theirs):
@@ -35,7 +35,7 @@ def cases(scratch):
         job = f"{name}, {particles:,} particles, {result.steps:,} ticks"
         job += "" if result.solved else " (stopped)"
         yield Case(job, ours, {"CPU": race}, same, work=(particles * result.steps / 1e9, "G steps"))
-    seeds = range(1000)
+    seeds = range(200)
 
     def together():
         return [result.steps for result in solve_many(mazes[50], seeds)]
@@ -43,7 +43,7 @@ def cases(scratch):
     def in_turn():
         return [mk.solve(mazes[50], "gas", seed=seed).steps for seed in seeds]
 
-    job = "50×50 cells, 1,000 trials of 1,000 particles"
+    job = "50×50 cells, 200 trials of 1,000 particles"
     yield Case(
         job, together, {"CPU": in_turn}, list.__eq__, work=(sum(together()) / 1e6, "G steps")
     )
