@@ -1,6 +1,7 @@
 """Printable sheets and booklets: the puzzles first, then their solutions on pages of their own."""
 
 import math
+import io
 import threading
 import warnings
 from pathlib import Path
@@ -46,17 +47,19 @@ def write(things: list[Maze | Result], target: Path, look: Look) -> None:
         for first in range(0, len(part), look.per_page)
     ]
     metadata = {"Title": look.title or "Mazes", "Creator": "mazekit", "CreationDate": None}
+    written = io.BytesIO()  # Matplotlib hides a full disk behind an error of its own.
     with (
         _ONE_AT_A_TIME,
         style.context(["default", {"path.simplify": False, "pdf.compression": 3}]),
         warnings.catch_warnings(),
-        PdfPages(target, metadata=metadata) as book,
+        PdfPages(written, metadata=metadata) as book,
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing")
         sheet = _Sheet(maze_of(things[0]), look, numbered=len(things) > 1)
         for number, panels in enumerate(pages, 1):
             sheet.fill(panels, f"{number} / {len(pages)}" if len(pages) > 1 else "")
             book.savefig(sheet.figure)
+    target.write_bytes(written.getbuffer())
 
 
 class _Sheet:
