@@ -4,6 +4,7 @@ from mazekit.core.errors import MazeError
 from mazekit.core.grid import offset
 from mazekit.core.kernel import helper, i64, u64
 from mazekit.core.rng import word
+from mazekit.generators.masks import corridor_length
 from mazekit.generators.site import COUNT, FRESH, HERE, OPEN, SIZE, STEP, Plan, Site, plant, tunnel
 
 # A walk needs the square of a maze's length to cross it.
@@ -19,6 +20,14 @@ def short_enough(plan: Plan) -> Plan:
     """Refuse a maze that a random walk would take hours to cross."""
     if max(plan.rows, plan.cols) > LONGEST_SIDE:
         raise MazeError(f"wilson and aldous-broder take at most {LONGEST_SIDE:,} cells a side")
+    # No piece takes longer to cross than a corridor of as many cells.
+    if len(plan.mask) and plan.pieces[0, SIZE] > LONGEST_SIDE:
+        length = corridor_length(plan.mask.reshape(plan.rows, plan.cols), LONGEST_SIDE)
+        if length > LONGEST_SIDE:
+            raise MazeError(
+                f"the mask winds like a corridor of {length:,.0f} cells, and wilson and"
+                f" aldous-broder take at most {LONGEST_SIDE:,}: use kruskal, which looks alike"
+            )
     return plan
 
 

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from mazekit.core.errors import MazeError, brief
+from mazekit.core.flood import distances
 from mazekit.core.grid import Array
+from mazekit.core.maze import Maze
 from mazekit.generators.ends import LARGEST
 
 
@@ -68,3 +70,36 @@ def survey(mask: Array) -> tuple[Array, Array]:
     ranks = mask.astype(np.uint8).ravel()
     ranks[labels == order[0]] = LARGEST
     return ranks, pieces[order]
+
+
+def corridor_length(mask: Array, ignored: int) -> float:
+    """How long a plain corridor is that a random walk crosses no slower than the worst piece.
+
+    Pieces of up to `ignored` cells are passed over.
+    """
+    from scipy import ndimage
+
+    labels, _ = ndimage.label(mask)
+    boxes = ndimage.find_objects(labels)
+    large = np.flatnonzero(np.bincount(labels.ravel())[1:] > ignored)
+    return max((_as_corridor(labels[boxes[each]] == each + 1) for each in large), default=0.0)
+
+
+def _as_corridor(piece: Array) -> float:
+    """A walk's time between two cells goes by the piece's size times its electrical resistance.
+
+    Any guess at the voltages bounds that resistance from below (Dirichlet's principle). The
+    difference of the distances to the two cells is exact in a tree, and near it in wide passages.
+    """
+    maze = Maze(~piece)
+
+    def from_farthest(distance: Array) -> Array:
+        return distances(maze, divmod(int(distance.argmax()), piece.shape[1]))
+
+    voltage = from_farthest(distances(maze, (0, piece[0].argmax())))
+    voltage -= from_farthest(voltage)
+    live = sum(
+        np.count_nonzero((volts[1:] != volts[:-1]) & cells[1:] & cells[:-1])
+        for volts, cells in ((voltage, piece), (voltage.T, piece.T))
+    )
+    return float(voltage.max() * np.sqrt((np.count_nonzero(piece) - 1) / live))

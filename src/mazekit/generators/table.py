@@ -34,7 +34,7 @@ GENERATORS = {
         "aldous_broder", "one random walk: every maze is equally likely", {}, words=0
     ),
     "hunt-and-kill": Generator(
-        "hunt_and_kill", "walks until stuck, then hunts for a fresh cell", {}, words=0
+        "hunt_and_kill", "walks until stuck, then hunts for a fresh cell", {}
     ),
     "growing-tree": Generator(
         "growing_tree", "grows from the newest cell or a random one, by bias", {"bias": 0.5}
