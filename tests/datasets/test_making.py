@@ -1,6 +1,8 @@
 import pickle
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -133,6 +135,27 @@ def test_a_pytorch_loader_takes_it_as_it_is():
     assert np.array_equal(torch.cat([batch.length for batch in batches]), data.lengths)
 
 
+def test_concatenated_datasets_give_the_same_batches():
+    loading = pytest.importorskip("torch").utils.data
+    data = mk.dataset(50, 4, 5, seed=1, ends="random", braid=0.5)
+    joined = loading.ConcatDataset([data[:20], data[20:]])
+    loaders = (loading.DataLoader(each, batch_size=16) for each in (data, joined))
+    for ours, theirs in zip(*loaders, strict=True):
+        assert all(a.dtype == b.dtype and a.equal(b) for a, b in zip(ours, theirs, strict=True))
+
+
+def test_mazes_fetched_singly_are_collated_like_a_batch(monkeypatch):
+    collating = SimpleNamespace(default_collate_fn_map={}, default_collate=list)
+    monkeypatch.setitem(sys.modules, "torch.utils.data._utils.collate", collating)
+    data = mk.dataset(30, 4, 5, seed=1, ends="random", braid=0.5)
+    mazes = [data[7], data[2]]
+    collate = collating.default_collate_fn_map[mk.Maze]
+    for ours, theirs in zip(collate(mazes), data.__getitems__([7, 2]), strict=True):
+        assert all(map(np.array_equal, ours, theirs))
+    with pytest.raises(mk.MazeError, match="one shape"):
+        collate([*mazes, mk.generate(3, 3)])
+
+
 def test_progress_counts_mazes():
     told = []
     mk.dataset(5000, 10, 10, seed=1, progress=told.append)
@@ -151,6 +174,10 @@ def test_progress_counts_mazes():
         ((5, 9, 9, "noise"), {"density": 1, "ends": "corners"}, "lower the density"),
         ((5, 5, 5), {"splits": (0.9, 0.1)}, "train, validation and test"),
         ((5, 5, 5), {"splits": (1, -1, 1)}, "a split's share"),
+        ((5, 5, 5), {"unique": "no"}, "unique must be True or False"),
+        ((5, 5, 5), {"splits": np.array(3)}, "train, validation and test"),
+        ((5, 5, 5), {"output": "a\0b"}, "the name of a file"),
+        ((10**5000, 5, 5), {}, "not a huge number"),
         ((5, 5, 5), {"shard_size": 2}, "need an output"),
         ((5, 5, 5), {"output": "data.csv"}, "a dataset is written as"),
         ((5, 5, 5), {"executor": 3}, "executor must be"),

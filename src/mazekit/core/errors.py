@@ -4,7 +4,10 @@ import math
 import numbers
 import operator
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
+
+import numpy as np
 
 
 class MazeError(ValueError):
@@ -27,16 +30,24 @@ def whole(name: str, value: Any, low: int = 0, high: int = 2**63 - 1) -> int:
 
 def real(name: str, value: Any, low: float = 0.0, high: float = math.inf) -> float:
     """`value` as a float from `low` to `high`, never NaN."""
-    if not isinstance(value, numbers.Real) or not low <= value <= high:  # type: ignore[operator]
-        span = f"of at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
-        raise MazeError(f"{name} must be a number {span}, not {brief(value)}")
-    return float(value)
+    if isinstance(value, numbers.Real) and low <= value <= high:  # type: ignore[operator]
+        with suppress(OverflowError):
+            return float(value)
+    span = f"of at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+    raise MazeError(f"{name} must be a number {span}, not {brief(value)}")
+
+
+def flag(name: str, value: Any) -> bool:
+    """`value` as a bool. 0, 1 and None will do, but not text such as "no"."""
+    if value is None or (np.isscalar(value) and value in (0, 1)):
+        return bool(value)
+    raise MazeError(f"{name} must be True or False, not {brief(value)}")
 
 
 def one_of(kind: str, name: Any, known: Collection[str]) -> str:
     """The name in `known` that `name` spells, whatever its case and with `_` or `-`."""
     spellings = {_spelling(each): each for each in known}
-    wanted = _spelling(str(name))
+    wanted = _spelling(name if isinstance(name, str) else brief(name))
     if wanted in spellings:
         return spellings[wanted]
     from difflib import get_close_matches
@@ -50,7 +61,10 @@ def brief(value: Any) -> str:
     """A user's value, short and on one line, for a message."""
     import reprlib
 
-    return " ".join(reprlib.repr(value).split())
+    try:
+        return " ".join(reprlib.repr(value).split())
+    except ValueError:  # Python refuses to write a number of thousands of digits.
+        return "a huge number"
 
 
 def _spelling(name: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import Any
 
-from mazekit.core.errors import MazeError, whole
+from mazekit.core.errors import MazeError, flag, whole
 from mazekit.core.files import PathLike
 from mazekit.core.rng import choose_seed
 from mazekit.core.tables import resolve
@@ -52,9 +52,10 @@ def dataset(
     >>> data.walls.shape, bool(data.lengths.min() >= 20)
     ((100, 21, 21), True)
     """
+    unique = flag("unique", unique)
     count = whole("count", count, 1, MAX_UNIQUE if unique else MAX_COUNT)
     path = None if output is None else as_path(output)
-    if path is None and (format, shard_size) != (None, None):
+    if path is None and not (format is None and shard_size is None):
         raise MazeError("format and shard_size need an output")
     kind = path and format_of(path, format, shard_size)
     if kind == "parquet" and (begun := resolve("datasets.folder:Folder").found_at(path)):

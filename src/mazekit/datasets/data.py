@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from copy import deepcopy
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol, SupportsIndex, overload
+from typing import Any, Protocol, SupportsIndex, overload
 from zlib import crc32
 
 import numpy as np
@@ -16,6 +16,7 @@ from mazekit.core.tables import resolve
 from mazekit.datasets.block import SPLITS, Block, Places, Progress, block_size, cut, unpacked
 from mazekit.datasets.header import Header
 from mazekit.datasets.paths import Paths
+from mazekit.datasets.samples import Sample, samples, teach_pytorch
 from mazekit.datasets.storage import as_path, format_of, gather, write_file
 from mazekit.generators.table import GENERATORS
 
@@ -24,17 +25,6 @@ class Store(Protocol):
     """Where the mazes are: a block in memory, or a folder."""
 
     def take(self, places: Places) -> Block: ...
-
-
-class Sample(NamedTuple):
-    """One maze as a PyTorch loader gets it. A batch is a `Sample` of tensors."""
-
-    walls: Array  #: bool, rows × cols
-    start: Array  #: int32 (row, col)
-    goal: Array
-    length: int
-    path: Array  #: int32 positions, padded with -1 to the batch's longest
-    solution: Array  #: bool, rows × cols: the squares of the path
 
 
 class Dataset:
@@ -140,14 +130,8 @@ class Dataset:
     def __getitems__(self, keys: Sequence[int]) -> list[Sample]:
         """A batch for PyTorch's `DataLoader`, which asks for this in place of `data[i]`."""
         block = self._take(self._chosen(keys))
-        walls, paths = (
-            unpacked(block.walls, self.shape),
-            Paths(block.starts, block.lengths, block.moves),
-        )
-        solutions = np.zeros_like(walls)
-        solutions[np.repeat(np.arange(len(block)), block.lengths + 1), *paths.positions.T] = True
-        ends = block.starts.copy(), block.goals.copy()
-        return list(map(Sample, walls, *ends, block.lengths.tolist(), paths.padded(), solutions))
+        paths = Paths(block.starts, block.lengths, block.moves)
+        return samples(unpacked(block.walls, self.shape), paths.positions, block.lengths)
 
     def __iter__(self) -> Iterator[Maze]:
         for block in self.blocks():
@@ -222,6 +206,7 @@ class Dataset:
         return places.start + chosen * places.step if isinstance(places, range) else places[chosen]
 
     def _mazes(self, block: Block) -> Iterator[Maze]:
+        teach_pytorch()
         facts = block.starts.tolist(), block.goals.tolist(), block.seeds.tolist()
         for walls, start, goal, seed in zip(unpacked(block.walls, self.shape), *facts, strict=True):
             grid = new_grid(*self.shape)

@@ -35,15 +35,19 @@ class Paths:
 
     def padded(self) -> Array:
         """One array of paths × positions × 2, with -1 after each goal."""
-        sizes = np.diff(self.offsets)
-        used = np.arange(sizes.max(initial=0)) < sizes[:, None]
-        padded = np.full((*used.shape, 2), -1, np.int32)
-        # A position as one int64 makes this a plain masked copy, which is far quicker.
-        padded.view(np.int64)[..., 0][used] = self.positions.view(np.int64)[:, 0]
-        return padded
+        return padded(self.positions, np.diff(self.offsets))
 
     def __repr__(self) -> str:
         return f"<{len(self):,} paths>"
+
+
+def padded(positions: Array, sizes: Array) -> Array:
+    """Paths that are laid end to end, as one array of paths × positions × 2, filled with -1."""
+    used = np.arange(sizes.max(initial=0)) < sizes[:, None]
+    paths = np.full((*used.shape, 2), -1, np.int32)
+    # A position as one int64 makes this a plain masked copy, which is far quicker.
+    paths.view(np.int64)[..., 0][used] = positions.view(np.int64)[:, 0]
+    return paths
 
 
 @kernel

@@ -1,6 +1,6 @@
 """A dataset's settings, checked: all that decides which maze has which number."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,7 @@ class Recipe:
         **options: Any,
     ) -> None:
         self.design = design = Design(rows, cols, algorithm, options)
-        self.shape, self.seed, self.unique = design.shape, seed, bool(unique)
+        self.shape, self.seed, self.unique = design.shape, seed, unique
         self.squares = self.shape[0] * self.shape[1]
         if self.squares > MAX_SQUARES:
             limit = f"{MAX_SQUARES:,} squares each, not {self.squares:,}"
@@ -74,7 +74,7 @@ def _plain(value: Any) -> Any:
 
 
 def _shares(splits: Any) -> list[float]:
-    listed = splits if isinstance(splits, Iterable) else ()
+    listed = splits if np.iterable(splits) else ()
     sizes = [real("a split's share", size, 0, 1e18) for size in listed]
     if len(sizes) != len(SPLITS) or not sum(sizes):
         raise MazeError(

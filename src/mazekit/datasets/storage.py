@@ -17,7 +17,7 @@ MAX_IN_MEMORY = 1 << 33  # squares, counting 256 more for each maze's other colu
 
 def as_path(name: Any) -> Path:
     """A user's name for a file or folder."""
-    if not isinstance(name, str | os.PathLike) or not os.fspath(name):
+    if not isinstance(name, str | os.PathLike) or not os.fspath(name) or "\0" in str(name):
         raise MazeError(f"a dataset needs the name of a file or folder, not {brief(name)}")
     return Path(name)
 

@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 
 from mazekit.core.ends import locate
-from mazekit.core.errors import MazeError, brief, one_of, real, whole
+from mazekit.core.errors import MazeError, flag, one_of, real, whole
 from mazekit.core.grid import Array, check_size
 from mazekit.core.tables import check_options
 from mazekit.generators.ends import CORNERS, ENDS, FARTHEST, LARGEST, RANDOM
@@ -45,9 +45,7 @@ class Design:
             return self._end(name, value)
         default = self.options[name]
         if isinstance(default, bool):
-            if not isinstance(value, bool | np.bool_):
-                raise MazeError(f"{name} must be True or False, not {brief(value)}")
-            return bool(value)
+            return flag(name, value)
         return whole(name, value) if isinstance(default, int) else real(name, value, 0, 1)
 
     def _end(self, role: str, end: Any) -> Any:
