@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from mazekit.core.ends import Ends, locate
 from mazekit.core.errors import MazeError
-from mazekit.core.grid import Array, offset, to_index, unpadded
+from mazekit.core.grid import Array, copied, filled, offset, to_index, unpadded
 from mazekit.core.kernel import helper, i64, kernel, u64
 from mazekit.core.maze import Maze, as_maze
 
@@ -56,8 +56,8 @@ def flood(maze: Maze, sources: list[int]) -> tuple[Array, Array]:
 
 
 def _measure(maze: Maze, sources: list[int], queue: Array) -> tuple[Array, Array]:
-    marks = maze.grid.copy()
-    distance = np.full(marks.size, -1, np.int32)
+    marks = copied(maze.grid)
+    distance = filled(marks.size, -1, np.int32)
     marks[sources] = WALL
     queue[: len(sources)] = sources
     wave = (0, len(sources), 0, len(sources), 0)

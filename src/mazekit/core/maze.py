@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from mazekit.core.display import Drawable
 from mazekit.core.ends import End, Ends, locate
 from mazekit.core.errors import MazeError, brief
-from mazekit.core.grid import Array, Position, Shape, new_grid, to_index, unpadded
+from mazekit.core.grid import SLICE, Array, Position, Shape, new_grid, to_index, unpadded
 
 
 class Maze(Drawable):
@@ -39,7 +39,9 @@ class Maze(Drawable):
     ) -> None:
         given = _as_squares(walls)
         grid = new_grid(*given.shape)
-        np.copyto(unpadded(grid.view(bool), given.shape), _is_wall(given))
+        inside, band = unpadded(grid.view(bool), given.shape), SLICE // given.shape[1] + 1
+        for top in range(0, len(given), band):
+            inside[top : top + band] = _is_wall(given[top : top + band])
         self._fill(grid, given.shape, start, goal)
 
     @classmethod

@@ -6,13 +6,15 @@ from importlib import import_module
 from typing import Any
 
 from mazekit.core.errors import MazeError
+from mazekit.core.kernel import uncounted
 
 
 @cache
 def resolve(address: str) -> Any:
     """The object at an address inside the package, such as "solvers.mouse:Mouse"."""
     module, _, name = address.partition(":")
-    return getattr(import_module(f"mazekit.{module}"), name)
+    with uncounted():  # Importing is no part of a solver's time.
+        return getattr(import_module(f"mazekit.{module}"), name)
 
 
 def check_options(owner: str, given: Iterable[str], accepted: Collection[str]) -> None:

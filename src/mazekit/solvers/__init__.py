@@ -4,11 +4,10 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from mazekit.core.ends import End, Ends
-from mazekit.core.errors import MazeError, brief, one_of, real, whole
+from mazekit.core.errors import flag, one_of, real, whole
 from mazekit.core.kernel import clock, engine
 from mazekit.core.maze import Maze, as_maze
 from mazekit.core.pacing import slices
@@ -57,12 +56,11 @@ def solve(
     limit = _ENDLESS if max_steps is None else min(whole("max_steps", max_steps), _ENDLESS)
     seconds = math.inf if timeout is None else real("timeout", timeout)
 
-    begin = resolve(row.address)  # It may import a module, which is no part of solving.
     began = clock()
     maze = as_maze(maze, start, goal)
     if "costs" in options:  # The result keeps its options, so they must not change under it.
         options["costs"] = resolve("solvers.costs:as_costs")(maze, options["costs"])
-    search: Search = begin(maze, **options)
+    search: Search = resolve(row.address)(maze, **options)
     try:
         if search.status is None and search.grain == 1 and engine.compiled:
             # Most searches end within one slice, and pacing it would be a tenth of their time.
@@ -94,17 +92,11 @@ def _chosen(solver: str, options: dict[str, Any]) -> dict[str, Any]:
     chosen = {}
     for name, given in options.items():
         if name == "diagonal":
-            given = given is True or _flag(name, given)
+            given = given is True or flag(name, given)
         if given is not None and given is not False:
             chosen[name] = given
     check_options(solver, chosen, SOLVERS[solver].options)
     return chosen
-
-
-def _flag(name: str, given: Any) -> bool:
-    if given is None or (np.isscalar(given) and given in (0, 1)):
-        return bool(given)
-    raise MazeError(f"{name} must be True or False, not {brief(given)}")
 
 
 def _drive(

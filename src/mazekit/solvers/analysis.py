@@ -8,13 +8,11 @@ from numpy.typing import ArrayLike
 
 from mazekit.core.ends import End, Ends
 from mazekit.core.flood import WALL, Wave, is_full, make_room, new_queue, rewound, spread_unmarked
-from mazekit.core.grid import Array, offset
+from mazekit.core.grid import SLICE, Array, copied, offset
 from mazekit.core.kernel import kernel, u64
 from mazekit.core.maze import Maze, as_maze
 from mazekit.core.tables import resolve
 from mazekit.solvers import solve
-
-_SLICE = 1 << 22  # squares between looks at Ctrl-C
 
 
 def analyze(
@@ -82,8 +80,8 @@ class Analysis:
 def _census(maze: Maze) -> list[int]:
     """The open squares, their ways out, the dead ends and the junctions."""
     grid, stride = maze.grid, maze.stride
-    firsts = range(0, len(grid) - 2 * stride, _SLICE)
-    parts = [_tally(grid[first : first + _SLICE + 2 * stride], stride) for first in firsts]
+    firsts = range(0, len(grid) - 2 * stride, SLICE)
+    parts = [_tally(grid[first : first + SLICE + 2 * stride], stride) for first in firsts]
     return [sum(column) for column in zip(*parts, strict=True)]
 
 
@@ -108,12 +106,12 @@ def _tally(grid: Array, stride: int) -> tuple[int, int, int, int]:
 
 
 def _count_components(maze: Maze) -> int:
-    marks, queue = maze.grid.copy(), new_queue(maze.grid.size)
+    marks, queue = copied(maze.grid), new_queue(maze.grid.size)
     wave, scanned, count = (0, 0, 0, 0, 0), 0, 0
     while scanned < len(marks):
         if is_full(queue, wave[1]):
             queue, wave = make_room(queue, wave[0], wave[1]), rewound(wave)
-        last = min(scanned + _SLICE, len(marks))
+        last = min(scanned + SLICE, len(marks))
         wave, scanned, found = _flood_each(marks, maze.stride, queue, wave, scanned, last)
         count += found
     return count

@@ -8,14 +8,13 @@ and jump point search (jump_points.py) is A* whose moves run on for many squares
 from math import inf, sqrt
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mazekit.core.flood import DONE, GOAL, MOVE, SEEN, WALL
 from mazekit.core.grid import Array, Position
 from mazekit.core.kernel import Kernel, helper, i64, kernel, trailing_zeros, u32, u64
 from mazekit.core.maze import Maze
 from mazekit.solvers.board import BoardSearch, note
-from mazekit.solvers.costs import Costs, as_costs
+from mazekit.solvers.costs import Costs
 from mazekit.solvers.frontier import Arrays, Line, cleared, grown, is_crowded, new_arrays, pop, push
 from mazekit.solvers.routes import DOWN_BY, RIGHT_BY, shift
 
@@ -163,11 +162,8 @@ class AStar(BoardSearch):
     heed = (1.0, 1.0)  #: the weights of the cost so far and of the estimate
     usual_rise = 4.0  #: about the most that a key exceeds its parent's, where all costs are 1
 
-    def __init__(
-        self, maze: Maze, diagonal: bool = False, costs: Costs | ArrayLike | None = None
-    ) -> None:
-        self.diagonal = diagonal
-        self.costs = None if costs is None else as_costs(maze, costs)
+    def __init__(self, maze: Maze, diagonal: bool = False, costs: Costs | None = None) -> None:
+        self.diagonal, self.costs = diagonal, costs
         super().__init__(maze)
 
     def prepare(self) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from mazekit.core.flood import GOAL, MOVE, ROOT, SEEN, make_room, new_queue
-from mazekit.core.grid import Array, to_positions, unpadded
+from mazekit.core.grid import Array, copied, to_positions, unpadded
 from mazekit.core.kernel import helper, u64
 from mazekit.core.maze import Maze
 from mazekit.core.pacing import slices
@@ -26,7 +26,7 @@ class Board:
     """The marks (see `core.flood`), the trail of marked squares, and any solver's own arrays."""
 
     def __init__(self, maze: Maze) -> None:
-        self.marks = maze.grid.copy()
+        self.marks = copied(maze.grid)
         self.trail = new_queue(maze.grid.size)
         self.touched = 0
         self.goals: list[int] = []

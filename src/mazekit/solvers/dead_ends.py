@@ -5,12 +5,10 @@ of what is left reads off the path.
 """
 
 from mazekit.core.flood import DONE, MOVE, ROOT, SEEN, WALL
-from mazekit.core.grid import Array, offset
+from mazekit.core.grid import SLICE, Array, offset
 from mazekit.core.kernel import kernel, trailing_zeros, u64
 from mazekit.solvers.board import EVERYTHING
 from mazekit.solvers.breadth_first import BreadthFirst
-
-_SCAN = 1 << 22  # squares looked over between looks at Ctrl-C
 
 State = tuple[int, int, int]  # how far the scan has come, the square to look at, steps
 
@@ -50,10 +48,8 @@ class DeadEndFill(BreadthFirst):
         marks = self.board.marks
         end = len(marks) - 1
         if self.scanned < end:
-            state, last = (
-                (self.scanned, self.looking_at, self.steps),
-                min(self.scanned + _SCAN, end),
-            )
+            state = self.scanned, self.looking_at, self.steps
+            last = min(self.scanned + SLICE, end)
             self.scanned, self.looking_at, self.steps = _fill(
                 marks, self.maze.stride, state, until, last
             )

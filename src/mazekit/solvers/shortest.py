@@ -1,34 +1,36 @@
 """The default solver: whichever optimal method is quickest for the maze and the options."""
 
-from numpy.typing import ArrayLike
+from typing import TYPE_CHECKING
 
-from mazekit.core.grid import Array
+from mazekit.core.grid import SLICE, Array
 from mazekit.core.kernel import i64, kernel, u32
 from mazekit.core.maze import Maze
 from mazekit.core.search import Search
-from mazekit.solvers.bands import Bands, suits
-from mazekit.solvers.best_first import AStar
+from mazekit.core.tables import resolve
 from mazekit.solvers.breadth_first import BreadthFirst
-from mazekit.solvers.costs import Costs, as_costs
-from mazekit.solvers.detours import Detours
-from mazekit.solvers.jump_points import JumpPoints
+
+if TYPE_CHECKING:
+    from mazekit.solvers.costs import Costs
 
 _SMALL = 1024  # squares that a plain flood covers sooner than anything cleverer is set up
 _OPEN = 0.25  # Below this, heading for the goal spares too few squares to repay its slower steps.
 
 
-def shortest(maze: Maze, diagonal: bool = False, costs: Costs | ArrayLike | None = None) -> Search:
-    """A search that will find a shortest path."""
+def shortest(maze: Maze, diagonal: bool = False, costs: "Costs | None" = None) -> Search:
+    """A search that will find a shortest path. Only the method that it needs is imported."""
+    search: Search
     if costs is not None:
-        costs = as_costs(maze, costs)
-        return (Bands if suits(costs) else AStar)(maze, diagonal, costs)
-    if diagonal and _openness(maze):
-        return JumpPoints(maze, diagonal)
-    if diagonal:
-        return _Corridors(maze)
-    if len(maze.grid) > _SMALL and len(maze.goals) == 1 and _openness(maze) > _OPEN:
-        return Detours(maze)
-    return BreadthFirst(maze)
+        method = "bands:Bands" if resolve("solvers.bands:suits")(costs) else "best_first:AStar"
+        search = resolve(f"solvers.{method}")(maze, diagonal, costs)
+    elif diagonal and _openness(maze):
+        search = resolve("solvers.jump_points:JumpPoints")(maze, diagonal)
+    elif diagonal:
+        search = _Corridors(maze)
+    elif len(maze.grid) > _SMALL and len(maze.goals) == 1 and _openness(maze) > _OPEN:
+        search = resolve("solvers.detours:Detours")(maze)
+    else:
+        search = BreadthFirst(maze)
+    return search
 
 
 class _Corridors(BreadthFirst):
@@ -41,7 +43,10 @@ class _Corridors(BreadthFirst):
 def _openness(maze: Maze) -> float:
     """The 2 × 2 open blocks to each open square: 0 where all is corridors, 1 with no walls."""
     if "openness" not in maze.memo:
-        blocks, squares = _count_blocks(maze.grid, maze.stride)
+        grid, overlap = maze.grid, maze.stride + 1
+        parts = (grid[first : first + SLICE + overlap] for first in range(0, len(grid), SLICE))
+        counts = [_count_blocks(part, maze.stride) for part in parts]
+        blocks, squares = map(sum, zip(*counts, strict=True))
         maze.memo["openness"] = blocks / max(squares, 1)
     return float(maze.memo["openness"])
 
