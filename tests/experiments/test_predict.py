@@ -193,3 +193,8 @@ def test_the_command(cli):
     assert (figures["mean"], figures["cdf"]) == (pytest.approx(12), {"2": 1 / 16})
     shut = cli("predict", "-", stdin="#####\n#S#E#\n#####\n")
     assert (shut.returncode, shut.stdout) == (1, "No path exists.\n")
+
+
+def test_an_open_room_needs_one_span():
+    room = mk.Maze(np.zeros((161, 161)), "top-left", "bottom-right")
+    assert len(mk.predict(room)._law._spans) == 1

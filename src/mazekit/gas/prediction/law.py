@@ -19,6 +19,7 @@ TOLERANCE = ACCURACY / 2  #: how far a figure's bounds may lie from it
 RESOLUTION = 1e-12  #: A chance below this need not be told from zero.
 EARLY = 1024  #: Ticks before this, when one tick is more than 0.1%, are always iterated.
 _SPAN = 100  # the ratio of a span's last tick to its first
+_FIRST_SPAN = 400  # With loops this mostly reaches the tail, which spares a second factorisation.
 _TAIL = 1e-9  # the least chance that a usual span resolves
 _TAIL_SPAN = 3
 _UNDERFLOW = 1e-305  # Near this, floats lose their digits.
@@ -107,7 +108,7 @@ class ExitLaw:
     def _usual_spans(self) -> Iterator[Span]:
         """Spans from the slowest time scale down to the tail. The first serves for ever after."""
         slowest = max(self.means[1], EARLY)
-        first, last = slowest / _SPAN, 30 * slowest
+        first, last = slowest / _FIRST_SPAN, 30 * slowest
         while True:
             span = self._span(Span, max(first, EARLY), last, _TAIL * TOLERANCE / 4)
             yield span
