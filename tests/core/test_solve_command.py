@@ -53,6 +53,8 @@ def test_costs_come_from_a_file(cli, tmp_path):
         (["solve", "-", "--seed", "x"], "--seed"),
         (["solve", "-", "--sovler", "dfs"], "--solver"),
         (["solve", "-", "-o", "nowhere/out.png"], "no such folder"),
+        (["solve", "-", "-o", "out.png", "--style", "thin"], "lattice"),
+        (["solve", "-", "--max-steps", "1.5"], "not a count"),
         (["solve"], "FILE"),
         (["slove"], "did you mean 'solve'"),
     ],
@@ -62,6 +64,53 @@ def test_bad_input_is_one_line_and_status_2(cli, arguments, cause):
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert cause in done.stderr
     assert "\x1b" not in done.stderr
+
+
+@pytest.mark.parametrize("command", ["solve", "compare"])
+def test_a_folder_as_output_is_refused_before_the_work(cli, tmp_path, command):
+    (tmp_path / "out.png").mkdir()
+    done = cli(command, "-", "-o", "out.png", stdin=MAZE)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "it is a folder" in done.stderr
+
+
+def test_the_answer_survives_a_picture_that_cannot_be_made(cli, tmp_path):
+    done = cli("solve", "-", "--layers", "counts", "-o", "out.png", stdin=MAZE)
+    assert (done.returncode, done.stderr.count("\n"), list(tmp_path.iterdir())) == (2, 1, [])
+    assert done.stdout.startswith("Solved")
+
+
+@pytest.mark.parametrize("count", ["2000", "2,000", "2e3", "2K", "0.002m"])
+def test_counts_as_people_write_them(cli, count):
+    done = cli("solve", "-", "--solver", "gas", "--particles", count, "-o", "-", stdin=MAZE)
+    assert "*SooF*" in done.stdout and "of 2,000 won" in done.stdout
+
+
+def test_compare_takes_names_split_by_commas(cli):
+    solvers = "--solver", "dfs,bfs", "--solver", "gas:particles=2,threads=1"
+    done = cli("compare", "-", *solvers, "--trials", 1, "--json", stdin=MAZE)
+    assert list(json.loads(done.stdout)["summary"]) == ["dfs", "bfs", solvers[-1]]
+
+
+def test_help_is_also_a_command(cli):
+    assert cli("help", "solve").stdout == cli("solve", "--help").stdout
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("generate 9 -a wi", ["wilson"]),
+        ("dataset 9 9 --algorithm kr", ["kruskal"]),
+        ("compare --solver tr", ["tremaux"]),
+        ("predict x --solver random", ["random-mouse", "random-walk"]),
+        ("analyze x --format pi", ["picture", "pixels"]),
+        ("convert x --to p", ["png", "pdf"]),
+        ("scaling de", ["density"]),
+    ],
+)
+def test_the_shell_completes_names(cli, typed, offered):
+    words = {"COMP_WORDS": f"mazekit {typed}", "COMP_CWORD": str(len(typed.split()))}
+    assert cli(_MAZEKIT_COMPLETE="complete_bash", **words).stdout.split() == offered
 
 
 def test_the_demo_solves_with_every_classic_solver(cli):

@@ -112,6 +112,32 @@ def test_a_huge_maze_gets_a_pixel_a_square_in_little_memory(tmp_path):
     assert mk.load(tmp_path / "a.png") == result.maze
 
 
+@pytest.mark.parametrize("theme", THEMES)
+def test_a_large_maze_s_ends_stand_out_and_survive_a_plain_copy(tmp_path, theme):
+    maze = mk.generate(550, 550, seed=1, start="centre", goal=(801, 301))
+    mk.save(maze, tmp_path / "a.png", theme=theme)
+    copy = Image.open(tmp_path / "a.png").convert("RGB")
+    coloured = np.ptp(np.asarray(copy), axis=2) > 100
+    near = [coloured[r - 40 : r + 40, c - 40 : c + 40].sum() for r, c in (maze.start, maze.goal)]
+    assert min(near) > 1000 and sum(near) == coloured.sum()
+    copy.save(tmp_path / "b.png")
+    assert mk.load(tmp_path / "a.png") == mk.load(tmp_path / "b.png") == maze
+
+
+def test_the_mouse_s_arrows_point_as_in_its_text(noise, tmp_path):
+    result = mk.solve(noise, "random-mouse", seed=1)
+    mk.save(result, tmp_path / "a.png", scale=50)
+    inked = np.asarray(Image.open(tmp_path / "a.png").convert("RGB"))[..., 2] == 0xC7
+    text = np.array([list(line) for line in mk.dumps(result).splitlines()])
+    for sign, way in {"^": (-1, 0), "v": (1, 0), "<": (0, -1), ">": (0, 1)}.items():
+        centres = np.argwhere(text == sign) * 50 + 25
+        assert len(centres)
+        for side in (7, -7):  # The barbs lie beside the line, behind the tip.
+            barbs = centres + 20 * np.array(way) + side * np.array(way[::-1])
+            assert inked[tuple(barbs.T)].all()
+    assert mk.load(tmp_path / "a.png") == noise
+
+
 def test_the_answer_can_go_on_the_original(maze, tmp_path):
     original = Image.fromarray(~maze.walls).resize((19 * 9, 13 * 9), Image.Resampling.NEAREST)
     original.save(tmp_path / "in.png")

@@ -126,3 +126,13 @@ def test_mp4_without_its_extra_says_how_to_install_it(maze, tmp_path, monkeypatc
     monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
     with pytest.raises(mk.MazeError, match=r"pip install.*video"):
         mk.save(mk.solve(maze), tmp_path / "a.mp4")
+
+
+@pytest.mark.parametrize(
+    ("target", "format", "cause"),
+    [(None, None, "file name"), (io.StringIO(), "csv", "wb"), (io.BytesIO(), 3, "unknown")],
+)
+def test_a_wrong_target_is_named(maze, target, format, cause):
+    for thing in (maze, mk.compare(maze, "bfs", trials=1)):
+        with pytest.raises(mk.MazeError, match=cause):
+            mk.save(thing, target, format)

@@ -72,6 +72,15 @@ def test_a_looping_path_has_arrows(screen, maze):
     assert re.search(r"\x1b\[38;5;[\d;]+m(> )+", shown)
 
 
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_a_maze_too_wide_for_two_characters_a_square_keeps_its_arrows(screen, no_color):
+    maze = mk.generate(6, 30, seed=2, braid=1)
+    _, shown = screen(maze, "--solver", "random-mouse", "--seed", "1", NO_COLOR=no_color)
+    text = mk.dumps(mk.solve(maze, "random-mouse", seed=1))
+    lines = [Text.from_ansi(line).plain.replace("█", " ") for line in shown.splitlines()[:13]]
+    assert lines == text.replace("#", " ").splitlines()
+
+
 def test_a_maze_too_large_gives_a_summary_and_a_hint(screen):
     status, shown = screen(mk.generate(50, 50, seed=1))
     assert status == 0 and "101 x 101" in shown and "-o" in shown and len(shown) < 400

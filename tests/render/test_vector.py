@@ -121,3 +121,26 @@ def test_notebooks_get_a_picture_of_mazes_and_results(maze):
         assert data["text/plain"] == repr(thing)
         assert mk.load(io.BytesIO(base64.b64decode(data["image/png"]))) == maze
     assert list(mk.Maze(np.zeros((3000, 3000), bool))._repr_mimebundle_()[0]) == ["text/plain"]
+
+
+def test_the_mouse_s_svg_has_an_arrow_for_each_in_its_text(noise, tmp_path):
+    result = mk.solve(noise, "random-mouse", seed=1)
+    mk.save(result, tmp_path / "a.svg")
+    data = ElementTree.parse(tmp_path / "a.svg").find("{*}g[@class='arrows']/{*}path").get("d")
+    barbs = np.array(re.findall(r"-?[\d.]+", data), float).reshape(2, -1, 4).mean(axis=0)
+    ways = -np.sign(barbs[:, 2:]).astype(int)
+    squares = (barbs[:, :2] - ways / 2).round().astype(int)
+    signs = {(0, -1): "^", (0, 1): "v", (-1, 0): "<", (1, 0): ">"}
+    drawn = {(row, col): signs[across, down] for col, row, across, down in np.c_[squares, ways]}
+    del drawn[noise.start]
+    text = np.array([list(line) for line in mk.dumps(result).splitlines()])
+    assert drawn == {
+        (row, col): text[row, col] for row, col in np.argwhere(np.isin(text, [*"<>^v"]))
+    }
+
+
+def test_a_large_svg_has_room_for_its_marks(tmp_path):
+    mk.save(mk.Maze(np.zeros((600, 600)), "top-left", "bottom-right"), tmp_path / "a.svg")
+    root = ElementTree.parse(tmp_path / "a.svg").getroot()
+    left, radius = float(root.get("viewBox").split()[0]), float(root.find("{*}circle").get("r"))
+    assert -left >= radius >= 5

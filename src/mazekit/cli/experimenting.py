@@ -22,6 +22,8 @@ from mazekit.cli.options import (
     Start,
     Threads,
     Wall,
+    check_target,
+    count_option,
     given,
     parse_end,
     parse_size,
@@ -37,12 +39,9 @@ Solvers = Annotated[
         "--solver",
         metavar="NAME",
         help=f"Repeatable, and takes options, as gas:particles=10. One of: {', '.join(SOLVERS)}.",
-        autocompletion=lambda: list(SOLVERS),
     ),
 ]
-Trials = Annotated[
-    int | None, Option(metavar="N", help="Runs of each solver on each maze or value.")
-]
+Trials = Annotated[int | None, count_option("Runs of each solver on each maze or value.")]
 Size = Annotated[str | None, Option(metavar="RxC", help="Generate mazes of this size.")]
 Algorithm = Annotated[
     str | None, Option(metavar="NAME", help="Generate by this. Default: backtracker.")
@@ -94,7 +93,7 @@ def conduct(
     """Run an experiment whose answer is of the class `kind`, and deliver it."""
     to_write = _check_outputs(kind, outputs, panels, theme)
     chosen = _mazes(files, size, wall, format, options) | given(
-        solvers=solvers or None,
+        solvers=_split(solvers or []) or None,
         trials=trials,
         seed=seed,
         timeout=timeout,
@@ -134,6 +133,11 @@ def shared_options(command: Callable[..., int | None]) -> Callable[..., int | No
     return command
 
 
+def _split(solvers: list[str]) -> list[str]:
+    """`dfs,bfs` names two solvers, but after a colon the commas part one solver's options."""
+    return [name for each in solvers for name in ([each] if ":" in each else each.split(","))]
+
+
 def _mazes(
     files: list[str] | None,
     size: str | None,
@@ -163,8 +167,7 @@ def _check_outputs(
     plot = {"theme": theme, "panels": panels and kind.check_panels(panels)}
     taken: dict[str, dict[str, Any]] = {"csv": {}, "json": {}, "html": {"theme": theme}}
     for output in outputs or []:
-        if not output.parent.is_dir():
-            raise MazeError(f"cannot write {str(output)!r}: there is no such folder")
+        check_target(output)
     return {output: taken.get(kind.kind_of(output), plot) for output in outputs or []}
 
 

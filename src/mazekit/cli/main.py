@@ -52,11 +52,16 @@ def _run(arguments: list[str]) -> int:
     )
     app.callback()(_root)
     names: tuple[str, ...] = COMMANDS
-    if arguments and not arguments[0].startswith("-"):  # Load only the command that will run.
+    if arguments[0] == "help":
+        arguments = [*arguments[1:2], "--help"]
+    if not arguments[0].startswith("-"):  # Load only the command that will run.
         arguments[0] = one_of("command", arguments[0], COMMANDS)
         names = (arguments[0],)
     for name in names:
-        app.command(name)(resolve(f"cli.{name}:command"))
+        command = resolve(f"cli.{name}:command")
+        if "_MAZEKIT_COMPLETE" in os.environ:  # The shell is asking what may come next.
+            resolve("cli.completion:offer_names")(name, command)
+        app.command(name)(command)
     status = typer.main.get_command(app).main(arguments, "mazekit", standalone_mode=False)
     sys.stdout.flush()
     return status or 0

@@ -1,6 +1,7 @@
 """Options that several commands share, and reading the maze that they describe."""
 
 import inspect
+import os
 import re
 import sys
 from collections.abc import Callable
@@ -8,7 +9,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 import mazekit
 from mazekit.cli.console import notice
@@ -17,6 +18,26 @@ from mazekit.core.errors import MazeError, brief
 from mazekit.core.maze import Maze
 
 _PLACE = "ROW,COL from 0, or top-left, top-right, bottom-left, bottom-right or centre"
+_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6}
+
+
+def parse_count(text: str) -> int:
+    """5000, 5,000, 5e3 or 5k."""
+    from decimal import Decimal
+
+    digits = re.sub(r"[,_](?=\d{3}(?!\d))", "", text.strip().lower())
+    found = re.fullmatch(r"(-?\d{1,30}(?:\.\d{1,6})?(?:e\d\d?)?)([km]?)", digits)
+    if not found or (count := Decimal(found[1]) * _MULTIPLES[found[2]]) != int(count):
+        raise BadParameter(
+            f"{brief(text)} is not a count: write a whole number, such as 5000 or 2M"
+        )
+    return int(count)
+
+
+def count_option(text: str) -> Any:
+    """An option whose value is a count."""
+    return Option(metavar="N", help=text, parser=parse_count)
+
 
 Command = Callable[..., int | None]
 File = Annotated[str, Argument(metavar="FILE", help="A maze file, or - for standard input.")]
@@ -26,16 +47,22 @@ Wall = Annotated[str | None, Option(metavar="CHARS", help="The characters that a
 Format = Annotated[str | None, Option(metavar="NAME", help="The file's format, if ambiguous.")]
 Seed = Annotated[int | None, Option(metavar="N", help="The random seed. Default: a fresh one.")]
 Threads = Annotated[int | None, Option(metavar="N", help="Threads to use. Default: all cores.")]
-Particles = Annotated[int | None, Option(metavar="N", help="The gas's particles. Default: 1000.")]
+Particles = Annotated[int | None, count_option("The gas's particles. Default: 1000.")]
 Device = Annotated[str | None, Option(metavar="NAME", help="The gas on cpu or cuda.")]
-MaxSteps = Annotated[int | None, Option(metavar="N", help="Give up after N steps.")]
+MaxSteps = Annotated[int | None, count_option("Give up after N steps.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Output = Annotated[
     Path | None,
-    Option("--output", "-o", metavar="FILE", help="Write a file; its suffix chooses the kind."),
+    Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Write a file; its suffix chooses the kind.",
+        callback=lambda file: None if str(file) == "-" else file,
+    ),
 ]
 
 
@@ -82,6 +109,21 @@ def parse_size(text: str) -> tuple[int, int]:
     if not found:
         raise MazeError(f"{brief(text)} is not a size: write ROWSxCOLS, such as 20x30")
     return int(found[1]), int(found[2] or found[1])
+
+
+def check_target(output: Path) -> None:
+    """Refuse, before any long work, a file that plainly cannot be written."""
+    if output.is_dir():
+        cause = "it is a folder"
+    elif not output.parent.is_dir():
+        cause = "there is no such folder"
+    elif (output.is_file() or not output.exists()) and not os.access(
+        output.resolve().parent, os.W_OK
+    ):
+        cause = "its folder is not writable"
+    else:
+        return
+    raise MazeError(f"cannot write {str(output)!r}: {cause}")
 
 
 def given(**options: Any) -> dict[str, Any]:

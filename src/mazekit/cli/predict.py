@@ -15,12 +15,16 @@ from mazekit.core.tables import resolve
 from mazekit.solvers.table import SOLVERS
 
 _QUANTILES = [0.05, 0.25, 0.5, 0.75, 0.95]
+_RANDOM = [name for name, row in SOLVERS.items() if "seed" in row.options]
 
 
 def command(
     file: options.File,
     solver: Annotated[
-        str, Option(metavar="NAME", help="One of: gas, random-walk, random-mouse.")
+        str,
+        Option(
+            metavar="NAME", help=f"One of: {', '.join(_RANDOM)}.", autocompletion=lambda: _RANDOM
+        ),
     ] = "gas",
     particles: options.Particles = None,
     quantile: Annotated[

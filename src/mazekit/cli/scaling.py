@@ -10,10 +10,19 @@ from mazekit.cli.experimenting import conduct, shared_options
 from mazekit.core.errors import MazeError, brief, one_of
 from mazekit.core.tables import resolve
 
+_SWEEPS = "experiments.sweep:SWEEPS"
+
 
 @shared_options
 def command(
-    over: Annotated[str, Argument(metavar="OVER", help="size, particles, threads or density.")],
+    over: Annotated[
+        str,
+        Argument(
+            metavar="OVER",
+            help="size, particles, threads or density.",
+            autocompletion=lambda: list(resolve(_SWEEPS)),
+        ),
+    ],
     file: Annotated[
         str | None, Argument(metavar="FILE", help="The maze for particles or threads.")
     ] = None,
@@ -29,7 +38,7 @@ def command(
 
     Example: mazekit scaling size --solver brute-force --values 16,32,64,128 -o growth.png
     """
-    sweeps = resolve("experiments.sweep:SWEEPS")
+    sweeps = resolve(_SWEEPS)
     kind = sweeps[one_of("sweep", over, sweeps)]
     sweep = partial(mazekit.scaling, over, None if values is None else _parse_values(values))
     return conduct(kind=kind, experiment=sweep, files=[file] if file else None, **shared)

@@ -9,7 +9,7 @@ from typing import Any
 
 import mazekit
 from mazekit.cli.console import notice
-from mazekit.cli.options import option_group
+from mazekit.cli.options import check_target, option_group
 from mazekit.core.errors import MazeError
 from mazekit.core.maze import Maze
 from mazekit.core.result import Result
@@ -51,9 +51,14 @@ def check_output(output: Path | None, picture: Picture, format: str | None = Non
         look_for(kind, picture)
     else:
         check_options(f"a file of the kind {kind}", picture, ())
-    if not output.parent.is_dir():
-        raise MazeError(f"cannot write {str(output)!r}: there is no such folder")
+    check_target(output)
     return kind
+
+
+def check_maze(maze: Maze, output: Path | None, picture: Picture) -> None:
+    """Refuse, before solving, a maze that the file's style or limits rule out."""
+    if output is not None:
+        resolve("render.saving:check_fit")(maze, output, picture)
 
 
 def deliver(
@@ -81,18 +86,17 @@ def show(thing: Maze | Result, *, breadcrumbs: bool = False, **picture: Any) -> 
     """Print a picture: blocks on a terminal, and in a pipe plain text that reads back."""
     from mazekit.formats import dumps, printing
 
-    maze = printing.maze_of(thing)
     if sys.stdout.isatty():
         from mazekit.render.scene import still
 
         look = _screen_look(_BREADCRUMBS | picture if breadcrumbs else picture)
-        if (painter := _painter(maze, look, _TALLEST)) is None:
-            print("A maze of {:,} x {:,} squares.".format(*maze.shape), flush=True)
+        if (painter := _painter(thing, look, _TALLEST)) is None:
+            print(
+                "A maze of {:,} x {:,} squares.".format(*printing.maze_of(thing).shape), flush=True
+            )
             return notice("It is too large for the screen: write a file, such as with -o maze.png")
         if _is_screen():
-            directed = isinstance(thing, Result) and thing.directed
-            arrows = printing.squares(thing, printing.Style()) if directed else None
-            return print(*painter.draw(still(thing, look.layers), arrows), sep="\n")
+            return print(*painter.draw(still(thing, look.layers)), sep="\n")
     breadcrumbs = breadcrumbs or "visited" in picture.get("layers", "")
     sys.stdout.write(dumps(thing, breadcrumbs=breadcrumbs))
 
@@ -103,7 +107,7 @@ def watch(result: Result, **picture: Any) -> None:
 
     look = _screen_look(picture)
     lines = shutil.get_terminal_size().lines - 1
-    if painter := _is_screen() and _painter(result.maze, look, lines):
+    if painter := _is_screen() and _painter(result, look, lines):
         fps = look.fps or 20
         try:
             sys.stdout.write(_ENTER)
@@ -133,15 +137,20 @@ def _screen_look(picture: Picture) -> Any:
     return resolve("render.look:choose")({"theme": "dark"} | picture)
 
 
-def _painter(maze: Maze, look: Any, lines: int) -> Any:
+def _painter(thing: Maze | Result, look: Any, lines: int) -> Any:
     """The painter of the largest picture that fits the terminal and these lines, if any does."""
+    from mazekit.formats.printing import maze_of
     from mazekit.render.terminal import Painter
 
+    maze = maze_of(thing)
     theme = None if os.environ.get("NO_COLOR") else look._replace(style="blocks").inks(maze)
     true_colour = os.environ.get("COLORTERM") in ("truecolor", "24bit")
     screen = shutil.get_terminal_size()
-    for wide, room in ((True, min(lines, screen.lines - 1)), (False, lines)):
-        painter = Painter(wide, theme, true_colour)
+    choices = [(2, min(lines, screen.lines - 1)), (0.5 if theme else 1, lines)]
+    if isinstance(thing, Result) and thing.directed:  # Half a character cannot hold an arrow.
+        choices[:1] = [(2, lines), (1, lines)]
+    for characters, room in choices:
+        painter = Painter(characters, theme, true_colour)
         height, width = painter.size(maze.shape)
         if height <= room and width <= screen.columns:
             return painter

@@ -22,12 +22,7 @@ from mazekit.solvers.table import SOLVERS
 def command(
     file: options.File,
     solver: Annotated[
-        str,
-        Option(
-            metavar="NAME",
-            help=f"One of: {', '.join(SOLVERS)}.",
-            autocompletion=lambda: list(SOLVERS),
-        ),
+        str, Option(metavar="NAME", help=f"One of: {', '.join(SOLVERS)}.")
     ] = "shortest",
     start: options.Start = None,
     goal: options.Goal = None,
@@ -67,6 +62,7 @@ def command(
         raise MazeError("--watch draws on the screen, so it cannot go with --json or -o")
     show.check_output(output, picture)
     maze = options.read_maze(file, start, goal, wall, format)
+    show.check_maze(maze, output, picture)
     chosen = options.given(particles=particles, device=device, diagonal=diagonal, hand=hand)
     if costs:
         chosen["costs"] = _read_costs(costs)

@@ -18,6 +18,7 @@ from mazekit.core.result import Result
 from mazekit.core.tables import check_options, resolve
 from mazekit.experiments.tables import Table
 from mazekit.experiments.trials import Run, Trial, gpu_runs, is_for_gpu, timed_run
+from mazekit.render.saving import check_destination
 
 Progress = Callable[[int, int], object]
 
@@ -49,6 +50,7 @@ class Experiment:
                         progress(len(self.runs), len(self._trials))
         except (KeyboardInterrupt, WorkersLost) as interrupt:
             self.interrupted = True
+            self.title += ", interrupted"
             interrupt.partial = self  # type: ignore[union-attr]
             interrupt.add_note(f"Its attribute `partial` has the {len(self.runs):,} finished runs.")
             raise
@@ -112,16 +114,17 @@ class Experiment:
     def check_panels(cls, names: str | Iterable[str] | None) -> list[str]:
         """The panels that some names ask for. Raises `MazeError` for an unknown one."""
         known = resolve("experiments.panels:PANELS")[cls.over]
-        names = [names] if isinstance(names, str) else names
-        return list(dict.fromkeys(one_of("panel", name, known) for name in names or known))
+        if isinstance(names, str) or not isinstance(names, Iterable):
+            names = [] if names is None else [names]
+        return list(dict.fromkeys(one_of("panel", name, known) for name in list(names) or known))
 
     @classmethod
     def kind_of(cls, target: PathLike | IO[bytes], format: str | None = None) -> str:
         """The kind of file that `save` would write. Raises `MazeError` if there is none."""
-        if format is None and hasattr(target, "write"):
-            raise MazeError('saving to a file object needs a format, such as format="csv"')
-        name = format or Path(target).suffix or Path(target).name  # type: ignore[arg-type]
-        return one_of("kind of file", name.lstrip("."), cls.kinds)
+        check_destination(target, format)
+        if format is None:
+            format = Path(target).suffix or Path(target).name  # type: ignore[arg-type]
+        return one_of("kind of file", str(format).lstrip("."), cls.kinds)
 
     def save(self, target: PathLike | IO[bytes], format: str | None = None, **options: Any) -> None:
         """Write the runs (csv, json) or a plot (png, svg, pdf; takes panels, theme and title)."""

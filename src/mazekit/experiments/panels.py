@@ -194,7 +194,7 @@ def _logarithmic(axis: Any, measure: str) -> None:
     ax.set(**{f"{name}scale": "log"})
     low, high = axis.get_view_interval()
     if high < 3 * low:
-        axis.set_major_locator(ticker.MaxNLocator(5))
+        axis.set_major_locator(ticker.MaxNLocator(5, integer=measure == "steps", min_n_ticks=1))
     elif high < 300 * low:
         axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
     show = _LABELS.get(measure, "{:g}×".format)

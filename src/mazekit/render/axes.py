@@ -44,8 +44,10 @@ def draw(ax: Axes, scene: Scene, thin: bool, theme: Theme, wall_lines: bool = Tr
     if wall_lines:
         points = _points(shapes.wall_lines(scene.maze.walls))
         ax.add_line(_Stroke(points, sizes.wall, color=inks[WALL], solid_capstyle="projecting"))
-    points = _points(shapes.path_lines(scene.path, scene.maze.shape))
-    ax.add_line(_Stroke(points, sizes.path, 0.4, color=inks[PATH], solid_capstyle="round"))
+    barbs = shapes.barbs(scene, thin)
+    points = _points(np.vstack([shapes.path_lines(scene.path, scene.maze.shape), barbs]))
+    width = shapes.path_width(thin, barbs)
+    ax.add_line(_Stroke(points, width, 0.4, color=inks[PATH], solid_capstyle="round"))
 
 
 def mark(ax: Axes, places: Any, ink: int, thin: bool, theme: Theme) -> None:

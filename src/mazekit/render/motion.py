@@ -107,10 +107,11 @@ def moments(result: Result, pauses: list[int], afterglow: bool = True) -> Iterat
         if steps < result.steps:
             walkers = search.walkers()
             caption = f"{name} · {unit(result)} {steps:,}"
-            yield Scene(result.maze, tint(search, walkers), search.path(), walkers, caption, steps)
+            shown = tint(search, walkers), search.path(), walkers, caption
         else:
             squares = tint(search, search.walkers(), final=True)
-            yield Scene(result.maze, squares, result.path, NOWHERE, summary(result), steps)
+            shown = squares, result.path, NOWHERE, summary(result)
+        yield Scene(result.maze, *shown, steps, result.directed)
 
 
 def label(result: Result) -> str:

@@ -17,7 +17,10 @@ SERIES = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#5D
 FLOOR, WALL, START, GOAL, PATH, VISITED, WALKER, TEXT = range(8)
 HEAT, HEAT_LEVELS = 8, 128
 CLEAR = 255  #: never a colour: what a GIF frame leaves unchanged
+START_HALO, GOAL_HALO = HEAT + HEAT_LEVELS, HEAT + HEAT_LEVELS + 1
 SHADES = 8  #: steps of coverage at a smooth edge
+# Lime and amber are near the ends' hues, but outside those that a picture's reader takes for ends.
+_HALOS = ("#C4F500", "#FF9000")
 
 
 class Theme(NamedTuple):
@@ -69,7 +72,7 @@ THEMES = {
 
 @cache
 def colours(theme: Theme) -> Array:
-    """The theme's table of RGB bytes: the named colours, the heat ramp, then edge blends."""
+    """The theme's table of RGB bytes: the named colours, the heat ramp, halos, edge blends."""
     marks, stops = _rgb(theme[:HEAT]), _rgb(theme.heat)
     along = np.linspace(0, len(stops) - 1, HEAT_LEVELS)
     ramp = np.stack([np.interp(along, range(len(stops)), channel) for channel in stops.T], axis=1)
@@ -77,7 +80,7 @@ def colours(theme: Theme) -> Array:
     edges = [np.linspace(marks[FLOOR], marks[ink], SHADES + 1)[1:-1] for ink in inks]
     grounds = ramp[:: (HEAT_LEVELS - 1) // 4]
     edges += [np.linspace(under, marks[ink], 5)[1:-1] for ink in inks[:4] for under in grounds]
-    return np.concatenate([marks, ramp, *edges]).round().astype(np.uint8)
+    return np.concatenate([marks, ramp, _rgb(_HALOS), *edges]).round().astype(np.uint8)
 
 
 def hex_colours(theme: Theme) -> list[str]:
@@ -94,7 +97,7 @@ def blends(theme: Theme, ink: int) -> Array:
     table = colours(theme).astype(np.float32)
     mixed = np.linspace(table, table[ink], SHADES + 1)
     away = (table**2).sum(axis=1) - 2 * np.einsum("suc,tc->sut", mixed, table)
-    away[..., WALL] = np.inf
+    away[..., [WALL, START_HALO, GOAL_HALO]] = np.inf
     nearest: Array = away.argmin(axis=2).astype(np.uint8)
     nearest[SHADES] = ink
     return nearest

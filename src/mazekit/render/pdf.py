@@ -1,7 +1,7 @@
 """Printable sheets and booklets: the puzzles first, then their solutions on pages of their own."""
 
-import math
 import io
+import math
 import threading
 import warnings
 from pathlib import Path

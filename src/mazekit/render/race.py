@@ -71,6 +71,13 @@ def write(things: list[Maze | Result], target: Path, look: Look) -> None:
     target.write_text(page, encoding="utf-8")
 
 
+def check_size(squares: int) -> None:
+    """Refuse a maze or path that a browser could not play."""
+    if squares > MAX_SQUARES:
+        limit = f"the race page's limit of {MAX_SQUARES:,}"
+        raise MazeError(f"a maze or path of {squares:,} squares is past {limit}")
+
+
 def _entrants(things: list[Maze | Result], look: Look) -> list[Result]:
     results = [each for each in things if isinstance(each, Result)]
     if len(results) < len(things):
@@ -78,10 +85,7 @@ def _entrants(things: list[Maze | Result], look: Look) -> list[Result]:
     maze = results[0].maze
     if any(result.maze != maze for result in results):
         raise MazeError("the solvers of a race page must run on one maze, with the same ends")
-    if (size := max(maze.walls.size, *(len(result.path) for result in results))) > MAX_SQUARES:
-        raise MazeError(
-            f"a maze or path of {size:,} squares is past the race page's limit of {MAX_SQUARES:,}"
-        )
+    check_size(max(maze.walls.size, *(len(result.path) for result in results)))
     if look.labels and len(look.labels) != len(results):
         raise MazeError(f"there are {len(look.labels)} labels for {len(results)} results")
     return results

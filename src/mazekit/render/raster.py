@@ -13,19 +13,22 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from mazekit.core.errors import MazeError
-from mazekit.core.grid import MAX_SQUARES, Array, Shape
+from mazekit.core.grid import MAX_SQUARES, Array, Position
 from mazekit.core.maze import Maze
 from mazekit.render import palette
 from mazekit.render.look import Look
 from mazekit.render.palette import FLOOR, GOAL, PATH, SHADES, START, TEXT, WALKER, WALL
 from mazekit.render.scene import Scene
-from mazekit.render.shapes import SIZES, dots, fresh_moves
+from mazekit.render.shapes import SIZES, barbs, dots, fresh_moves, path_width
 
 MAX_PIXELS = MAX_SQUARES  # the largest maze, at one pixel a square
 MAX_FILM_PIXELS = 2**24
 MAX_FILM_SIDE = 2**14
 _TEXT_WIDTH = 360  # the narrowest picture that has words in it
 _STAMPED = 1 << 20  # pixels at a time
+_ARROWED_SCALE = 6  # the fewest pixels a square that can show an arrow
+_HALOED_SIDE = 200  # squares; past this the ends' own marks are specks
+_MOST_HALOS = 16
 
 
 class Canvas:
@@ -59,7 +62,9 @@ class Canvas:
     def draw(self, scene: Scene) -> Array:
         """The scene's pixels."""
         pixels = self._enlarge(scene.squares)
-        self._draw_path(pixels, scene.path, scene.maze.shape)
+        self._draw_path(
+            pixels, scene._replace(directed=scene.directed and self.scale >= _ARROWED_SCALE)
+        )
         if len(scene.walkers):
             self._draw_walkers(pixels, scene.walkers)
         self._draw_ends(pixels, scene.maze)
@@ -80,27 +85,52 @@ class Canvas:
         pixels[self.top :, self.left :][: self.extent[0], : self.extent[1]] = squares
         return pixels
 
-    def _draw_path(self, pixels: Array, path: Array, shape: Shape) -> None:
-        corridor = 2 * self.scale - self.wall
-        width = max(self.sizes.path * self.scale, min(corridor, self.letter / 8))
+    def _draw_path(self, pixels: Array, scene: Scene) -> None:
+        path, heads = scene.path, barbs(scene, self.thin)
+        least = 0 if len(heads) else min(2 * self.scale - self.wall, self.letter / 8)
+        width = max(path_width(self.thin, heads) * self.scale, least)
         # A line is crisp when its width is odd or even as the walls' is.
         width = max(2 * round((width - self.wall) / 2) + self.wall, 2 - self.wall % 2)
         if self.film:
             width = max(width, self.letter // 32 * 2 + 1)
-        ways, fresh = fresh_moves(path, shape)
+        ways, fresh = fresh_moves(path, scene.maze.shape)
         for way in np.flatnonzero(np.bincount(ways)).tolist():
             reach = (way // 3 - 1) * self.scale, (way % 3 - 1) * self.scale
             starts = path[:-1].compress((ways == way) & fresh, axis=0)
             self._stamp(pixels, starts, PATH, _blot(width / 2, self.wall % 2, reach))
+        reaches = (heads[:, 2:] * self.scale).round().astype(int)
+        for reach in set(map(tuple, reaches.tolist())):
+            tips = (heads[(reaches == reach).all(axis=1), :2] * self.scale).round()
+            self._stamp(
+                pixels, (tips + 0.5) / self.scale, PATH, _blot(width / 2, self.wall % 2, reach)
+            )
 
     def _draw_ends(self, pixels: Array, maze: Maze) -> None:
         radius = self.sizes.end * self.scale
         if self.film:
             radius = max(radius, self.letter / 3.5)
         starts = [maze.start] if maze.start else []
+        if not self.film and max(maze.shape) > _HALOED_SIDE:
+            for goal in maze.goals if len(maze.goals) <= _MOST_HALOS else ():
+                self._draw_halo(pixels, goal, palette.GOAL_HALO, 6)
+            for start in starts:
+                self._draw_halo(pixels, start, palette.START_HALO, 2)
         for ends, ink, corner in ((maze.goals, GOAL, 6), (starts, START, 2)):
             blot = _blot(radius, self.wall % 2, power=corner if radius > 2.5 else math.inf)
             self._stamp(pixels, np.array(ends, int).reshape(-1, 2), ink, blot)
+
+    def _draw_halo(self, pixels: Array, end: Position, ink: int, power: float) -> None:
+        """A ring around an end, behind the walls and the path."""
+        radius = min(max(self.extent), 4 * min(self.extent)) // (55 if self.thin else 32)
+        centre = np.multiply(end, self.scale) + self.origin
+        low = np.maximum(centre - radius, 0)
+        box = pixels[tuple(map(slice, low, centre + radius + 1))]
+        down, across = (
+            np.abs(np.arange(side) + first) / max(radius, 1)
+            for side, first in zip(box.shape, low - centre, strict=True)
+        )
+        away = np.add.outer(down**power, across**power)
+        box[(away > 0.35**power) & (away < 1) & (box != WALL) & (box != PATH)] = ink
 
     def _draw_walkers(self, pixels: Array, walkers: Array) -> None:
         places, radius = dots(walkers, self.sizes)

@@ -1,5 +1,7 @@
 """`save`: one call that writes any kind of file, chosen by its suffix."""
 
+import io
+import os
 import shutil
 from collections.abc import Iterable
 from itertools import islice
@@ -56,7 +58,9 @@ def save(
     """
     if hasattr(thing, "save"):
         thing.save(target, **options, **({} if format is None else {"format": format}))
-    elif hasattr(target, "write"):
+        return
+    check_destination(target, format)
+    if hasattr(target, "write"):
         _save_to_stream(thing, target, format, options)
     else:
         kind = kind_of(target, format)
@@ -70,12 +74,20 @@ def save(
                 draft.write_bytes(encoded)
 
 
+def check_destination(target: Any, format: str | None) -> None:
+    """Refuse what is neither a file's name, nor a binary file object with a format."""
+    if not hasattr(target, "write"):
+        if not isinstance(target, str | os.PathLike):
+            raise MazeError(f"save(thing, target) needs a file name, not {brief(target)}")
+    elif isinstance(target, io.TextIOBase):
+        raise MazeError('save writes bytes: open the file with "wb"')
+    elif format is None:
+        raise MazeError('saving to a file object needs a format, such as format="png"')
+
+
 def kind_of(target: PathLike, format: str | None = None) -> str:
     """The name of the picture kind or maze format that a target and `format` ask for."""
-    try:
-        suffix = Path(target).suffix.lower()
-    except TypeError:
-        raise MazeError(f"save(thing, target) needs a file name, not {brief(target)}") from None
+    suffix = Path(target).suffix.lower()
     if format is None and suffix[1:] in KINDS:
         return suffix[1:]
     from mazekit.formats.table import FORMATS, format_for
@@ -101,6 +113,21 @@ def look_for(kind: str, options: dict[str, Any]) -> Look:
     if kind == "mp4":
         require("imageio_ffmpeg", "video", "MP4")
     return look
+
+
+def check_fit(maze: Maze, target: PathLike, options: dict[str, Any]) -> None:
+    """Raise now the `MazeError` that this maze's shape would cause when its picture is drawn."""
+    if (kind := kind_of(target)) not in KINDS or (
+        look := look_for(kind, options)
+    ).style == "original":
+        return
+    look.thin(maze)
+    if kind in ("svg", "pdf"):
+        resolve("render.shapes:check_vector_size")(maze.walls.size)
+    elif kind == "html":
+        resolve("render.race:check_size")(maze.walls.size)
+    else:
+        resolve("render.raster:Canvas")(maze, look, kind in FILMS)
 
 
 def _content(thing: Any, kind: str) -> Any:
@@ -133,8 +160,6 @@ def _is_grid(thing: Any) -> bool:
 def _save_to_stream(thing: Any, stream: Any, format: str | None, options: dict[str, Any]) -> None:
     from tempfile import TemporaryDirectory
 
-    if format is None:
-        raise MazeError('saving to a file object needs a format, such as format="png"')
     with TemporaryDirectory() as folder:
         path = Path(folder, "saved")
         save(thing, path, format, **options)

@@ -25,6 +25,7 @@ class Scene(NamedTuple):
     walkers: Array = NOWHERE
     caption: str = ""
     steps: int = 0
+    directed: bool = False  #: whether the path may keep loops, and so shows arrows
 
 
 def bare(maze: Maze) -> Array:
@@ -56,7 +57,9 @@ def still(thing: Maze | Result, layers: tuple[str, ...] | None = None) -> Scene:
         if thing.counts is None:
             raise MazeError(f"{thing.solver} keeps no visit counts: only a walker does")
         tint_counts(squares, thing.counts, int(thing.counts.max()))
-    return Scene(maze, squares, thing.path if "path" in layers else NOWHERE)
+    return Scene(
+        maze, squares, thing.path if "path" in layers else NOWHERE, directed=thing.directed
+    )
 
 
 def tint_visited(squares: Array, visited: Array) -> None:

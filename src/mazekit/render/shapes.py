@@ -7,9 +7,11 @@ import numpy as np
 from mazekit.core.errors import MazeError
 from mazekit.core.grid import Array, Shape
 from mazekit.render.palette import FLOOR, WALL
+from mazekit.render.scene import Scene
 
 MAX_VECTOR_SQUARES = 2**24
 MAX_DOTS = 2000  # Past this, more particles show only in the density.
+_ARROWED_SIDE = 250  # squares; past this an arrow is too small to see
 
 
 class Sizes(NamedTuple):
@@ -19,9 +21,11 @@ class Sizes(NamedTuple):
     path: float  #: the path's width
     end: float  #: the radius of the start's and the goals' marks
     room: float  #: how far a particle may be drawn from its square's centre
+    barb: float  #: how far an arrowhead reaches to each side
 
 
-SIZES = {True: Sizes(0.28, 0.6, 0.62, 0.62), False: Sizes(1.0, 0.5, 0.5, 0.32)}  #: by thinness
+#: by thinness
+SIZES = {True: Sizes(0.28, 0.6, 0.62, 0.62, 0.42), False: Sizes(1.0, 0.5, 0.5, 0.32, 0.18)}
 
 
 def dots(walkers: Array, sizes: Sizes) -> tuple[Array, float]:
@@ -85,6 +89,31 @@ def fresh_moves(path: Array, shape: Shape) -> tuple[Array, Array]:
     last = np.empty((*shape, 9), np.intp).ravel()
     last[names] = order = np.arange(len(names))
     return ways, last[names] == order
+
+
+def last_moves(path: Array, shape: Shape) -> Array:
+    """The (row, col, down, across) of the move by which a path last left each of its squares."""
+    when = np.full(shape, -1)
+    when[tuple(path[:-1].T)] = np.arange(len(path[:-1]))  # Of a repeated index, the last one stays.
+    last = when[when >= 0]
+    return np.hstack([path[last], path[last + 1] - path[last]])
+
+
+def barbs(scene: Scene, thin: bool) -> Array:
+    """The (row, col, down, across) of both lines of each arrowhead, from its tip."""
+    if not scene.directed or max(scene.maze.shape) > _ARROWED_SIDE:
+        return np.empty((0, 4))
+    moves = last_moves(scene.path, scene.maze.shape)
+    if thin:  # The gaps between cells have no room for one.
+        moves = moves[(moves[:, :2] % 2).all(axis=1)]
+    ahead = moves[:, 2:] * SIZES[thin].barb
+    tips, aside = moves[:, :2] + (1.1 if thin else 0.55) * moves[:, 2:], ahead[:, ::-1]
+    return np.vstack([np.hstack([tips, side - ahead]) for side in (aside, -aside)])
+
+
+def path_width(thin: bool, arrowheads: Array) -> float:
+    """A path with arrowheads is finer, so that they stand out."""
+    return SIZES[thin].barb / 2 if len(arrowheads) else SIZES[thin].path
 
 
 def path_lines(path: Array, shape: Shape) -> Array:

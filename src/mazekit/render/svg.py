@@ -26,13 +26,19 @@ def write(thing: Maze | Result, target: Path, look: Look) -> None:
     scene, sizes = still(thing, look.layers), shapes.SIZES[thin]
     walls, path = shapes.wall_lines(maze.walls), shapes.path_lines(scene.path, maze.shape)
     # On a large maze the path fills its corridor and the ends outgrow theirs, to be seen.
+    barbs = shapes.barbs(scene, thin)
     width = max(sizes.path, min(min(maze.shape) / 300, 2 - sizes.wall))
-    radius = max(sizes.end, min(maze.shape) / 160)
+    if len(barbs):
+        width = shapes.path_width(thin, barbs)
+    radius = max(sizes.end, min(maze.shape) / 100)
     with target.open("w", encoding="utf-8") as file:
-        file.write(_opening(maze, look, thin, colours))
+        file.write(_opening(maze, look, thin, radius, colours))
         file.writelines(_ground(scene, thin, colours))
-        file.writelines(_strokes("walls", walls, colours[WALL], sizes.wall, "square"))
-        file.writelines(_strokes("path", path, colours[PATH], width, "round"))
+        file.writelines(_strokes("walls", path_data(walls), colours[WALL], sizes.wall, "square"))
+        file.writelines(_strokes("path", path_data(path), colours[PATH], width, "round"))
+        if len(barbs):
+            arrows = _filled("M%g %gl%g %g", barbs[:, [1, 0, 3, 2]])
+            file.writelines(_strokes("arrows", arrows, colours[PATH], width, "round"))
         file.writelines(_ends(maze, radius, colours))
         file.write("</svg>\n")
 
@@ -53,10 +59,10 @@ def _filled(template: str, rows: Array) -> Iterator[str]:
         yield template * len(batch) % tuple(batch.ravel().tolist())
 
 
-def _opening(maze: Maze, look: Look, thin: bool, colours: list[str]) -> str:
+def _opening(maze: Maze, look: Look, thin: bool, radius: float, colours: list[str]) -> str:
     rows, cols = maze.shape
     letter = max(min(cols, 3 * rows), 12) / 36
-    margin = max(letter, 1.2) if thin or look.title else 0.5
+    margin = max(letter, 1.2) if thin or look.title else radius
     top = margin + 2 * letter * bool(look.title)
     width, height = cols - 1 + 2 * margin, rows - 1 + top + margin
     scale = look.scale or max(min(800 / max(width, height), 48), 1)
@@ -87,9 +93,11 @@ def _ground(scene: Scene, thin: bool, colours: list[str]) -> Iterator[str]:
     yield "</g>\n"
 
 
-def _strokes(name: str, lines: Array, colour: str, width: float, cap: str) -> Iterator[str]:
+def _strokes(
+    name: str, pieces: Iterator[str], colour: str, width: float, cap: str
+) -> Iterator[str]:
     yield f'<g class="{name}" stroke="{colour}" stroke-width="{width:g}" stroke-linecap="{cap}">\n'
-    yield from (f'<path d="{data}"/>\n' for data in path_data(lines))
+    yield from (f'<path d="{data}"/>\n' for data in pieces)
     yield "</g>\n"
 
 

@@ -10,38 +10,44 @@ from mazekit.core.grid import Array, Shape
 from mazekit.render import palette
 from mazekit.render.palette import FLOOR, GOAL, HEAT, PATH, START, WALKER, Theme
 from mazekit.render.scene import Scene
+from mazekit.render.shapes import last_moves
 
 _GLYPHS = np.array([*" █SEo·@".ljust(HEAT), *np.repeat([*"·:+*"], palette.HEAT_LEVELS // 4)])
 _LETTERS = np.array([*"  SE".ljust(len(_GLYPHS))])  # all that colours leave to glyphs
+_ARROWS = np.array([[*" ^ "], [*"< >"], [*" v "]])
 _CUBE = np.array([0, 95, 135, 175, 215, 255])  # the levels of xterm's colours 16 to 231
 _GREYS = np.arange(8, 248, 10)  # and of 232 to 255
 _RESET = "\x1b[0m"
 
 
 class Painter(NamedTuple):
-    """A square is two characters if `wide`. Otherwise it is half of one, or one without colour."""
+    """Draws each square as `characters` characters: 2, 1 or, in colour only, a half."""
 
-    wide: bool
+    characters: float
     theme: Theme | None  #: None for no colour
     true_colour: bool = False
 
     def size(self, shape: Shape) -> Shape:
         """The lines and columns that a maze takes."""
         rows, cols = shape
-        return (rows, 2 * cols) if self.wide else ((rows + 1) // 2 if self.theme else rows, cols)
+        return (
+            ((rows + 1) // 2, cols) if self.characters < 1 else (rows, int(self.characters) * cols)
+        )
 
-    def draw(self, scene: Scene, arrows: Array | None = None) -> list[str]:
-        """The lines. `arrows` has a character code for each square, to show along the path."""
+    def draw(self, scene: Scene) -> list[str]:
+        """The lines."""
         squares = _flatten(scene)
         glyphs = (_LETTERS if self.theme else _GLYPHS)[squares]
-        if arrows is not None:
-            np.copyto(glyphs, arrows.view("S1").astype(str), where=squares == PATH)
-        if self.wide:
+        if scene.directed:
+            moves = last_moves(scene.path, squares.shape)
+            row, col, down, across = moves[squares[moves[:, 0], moves[:, 1]] == PATH].T
+            glyphs[row, col] = _ARROWS[down + 1, across + 1]
+        if self.characters == 2:
             glyphs = np.strings.add(glyphs, np.where(glyphs == "█", "█", " "))
         if self.theme is None:
             return ["".join(row) for row in glyphs.tolist()]
         codes = _codes(self.theme, self.true_colour)
-        if self.wide:
+        if self.characters >= 1:
             letters = np.full(squares.shape, FLOOR)
             return _lines(letters.tolist(), squares.tolist(), glyphs.tolist(), codes)
         # An odd last row has the terminal's own background under it.
