@@ -105,3 +105,16 @@ def test_open_ground_is_crossed_not_flooded():
     assert mk.solve(maze, "jps", diagonal=True, goal=(40, 310)).steps < 40
     room = mk.Maze(np.zeros((60, 80)), (0, 0), (50, 70))
     assert mk.solve(room, "jps", diagonal=True).steps == 3
+
+
+@pytest.mark.parametrize("solver", ["astar", "dijkstra"])
+def test_plain_moves_expand_what_the_textbook_does(solver):
+    """Every square whose key is under the goal's, and none whose key is over it."""
+    for seed in range(20):
+        maze = mk.generate(30, 40, "noise", seed=seed, solvable=True)
+        away = np.abs(np.indices(maze.shape).T - maze.goal).sum(axis=2).T
+        moves = mk.distances(maze)
+        keys = (moves + away * (solver == "astar"))[moves >= 0]
+        result = mk.solve(maze, solver)
+        sure = result.length - (solver == "dijkstra")  # A flood stops on seeing the goal.
+        assert (keys < sure).sum() < result.steps <= (keys <= result.length).sum()

@@ -112,8 +112,9 @@ def test_an_interrupted_query_does_not_spoil_the_next():
     def interrupt(_):
         raise KeyboardInterrupt
 
+    ends = {"start": "centre", "goal": (1199, 1)}
     with pytest.raises(KeyboardInterrupt):
-        mk.solve(maze, "dijkstra", start="centre", goal=(1199, 1), progress=interrupt)
+        mk.solve(maze, "dijkstra", **ends, diagonal=True, progress=interrupt)
     assert mk.solve(maze).length == length
 
 

@@ -14,7 +14,9 @@ from mazekit.core.grid import Array, Position
 from mazekit.core.kernel import Kernel, helper, i64, kernel, trailing_zeros, u32, u64
 from mazekit.core.maze import Maze
 from mazekit.solvers.board import BoardSearch, note
+from mazekit.solvers.breadth_first import BreadthFirst
 from mazekit.solvers.costs import Costs
+from mazekit.solvers.detours import Detours
 from mazekit.solvers.frontier import Arrays, Line, cleared, grown, is_crowded, new_arrays, pop, push
 from mazekit.solvers.routes import DOWN_BY, RIGHT_BY, shift
 
@@ -227,3 +229,14 @@ class Greedy(AStar):
     """Expands the square that looks nearest to the goal, however far round it was reached."""
 
     heed = (0.0, 1.0)
+
+
+def dijkstra(maze: Maze, diagonal: bool = False, costs: Costs | None = None) -> BoardSearch:
+    """Where every move costs 1, the cheapest square is the one that was queued first."""
+    return Dijkstra(maze, diagonal, costs) if diagonal or costs else BreadthFirst(maze)
+
+
+def a_star(maze: Maze, diagonal: bool = False, costs: Costs | None = None) -> BoardSearch:
+    """Where every move costs 1 and there is one goal, counting detours gives the same order."""
+    plain = not (diagonal or costs) and len(maze.goals) == 1
+    return Detours(maze) if plain else AStar(maze, diagonal, costs)

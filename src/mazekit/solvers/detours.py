@@ -10,7 +10,6 @@ import numpy as np
 from mazekit.core.flood import MOVE, SEEN, is_full, reach
 from mazekit.core.grid import Array, offset
 from mazekit.core.kernel import i64, kernel, u32, u64
-from mazekit.core.search import NOWHERE
 from mazekit.solvers.board import BoardSearch
 from mazekit.solvers.routes import route_to
 
@@ -103,8 +102,10 @@ class Detours(BoardSearch):
                 self.status = "no-path"
 
     def path(self) -> Array:
-        if self.status != "solved":
-            return NOWHERE
+        if self.status != "solved":  # While paused, the route to the square reached last.
+            tail = self.state[3]
+            self.here = int(self.board.trail[tail - 1]) if tail else self.start
+            return super().path()
         row, col = divmod(self.start, self.maze.stride)
         goal_row, goal_col = divmod(self.goal, self.maze.stride)
         moves = abs(row - goal_row) + abs(col - goal_col) + 2 * self.state[5]

@@ -25,10 +25,10 @@ SOLVERS = {
         "solvers.breadth_first:Bidirectional", "floods from both ends at once", optimal=True
     ),
     "dijkstra": Solver(
-        "solvers.best_first:Dijkstra", "expands the cheapest square first", _TERRAIN, True
+        "solvers.best_first:dijkstra", "expands the cheapest square first", _TERRAIN, True
     ),
     "astar": Solver(
-        "solvers.best_first:AStar", "Dijkstra, steered by the distance to the goal", _TERRAIN, True
+        "solvers.best_first:a_star", "Dijkstra, steered by the distance to the goal", _TERRAIN, True
     ),
     "jps": Solver(
         "solvers.jump_points:JumpPoints", "A* that jumps over open ground", ("diagonal",), True
