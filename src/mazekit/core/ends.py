@@ -77,7 +77,7 @@ def _nearest(walls: Array, row: int, col: int) -> Position:
     while True:
         top, left = max(row - reach, 0), max(col - reach, 0)
         window = walls[top : row + reach + 1, left : col + reach + 1]
-        found = np.argwhere(~window) + np.array([top, left])
+        found = _nearest_in_rows(window, col - left) + np.array([top, left])
         away = np.abs(found - (row, col)).sum(axis=1)
         everything = window.size == walls.size
         if len(found) and (away.min() <= reach or everything):
@@ -86,3 +86,10 @@ def _nearest(walls: Array, row: int, col: int) -> Position:
         if everything:
             raise MazeError("the maze has no open square")
         reach *= 2
+
+
+def _nearest_in_rows(walls: Array, col: int) -> Array:
+    """The first open square of each row to the left of a column, and to its right."""
+    cols = col + np.stack([-walls[:, col::-1].argmin(axis=1), walls[:, col:].argmin(axis=1)], 1)
+    rows, sides = np.nonzero(~np.take_along_axis(walls, cols, axis=1))
+    return np.stack([rows, cols[rows, sides]], axis=1)

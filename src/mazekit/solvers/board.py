@@ -20,6 +20,7 @@ from mazekit.core.search import NOWHERE, Search
 from mazekit.solvers.routes import DOWN_BY, RIGHT_BY, route_to
 
 EVERYTHING = 1 << 62  # as a count of touched squares: more than the trail can list
+_HUGE = 1 << 24  # squares, past which early steps are slow: each may touch fresh memory
 
 
 class Board:
@@ -70,6 +71,8 @@ class BoardSearch(Search):
 
     def __init__(self, maze: Maze) -> None:
         self.maze = maze
+        if len(maze.grid) > _HUGE:
+            self.first_slice = 1 << 9
         self._begin()
 
     def _begin(self) -> None:
