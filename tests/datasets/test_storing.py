@@ -184,3 +184,8 @@ def test_the_command_describes_and_converts(cli, data, folder, tmp_path):
 def test_the_command_refuses_in_one_line(cli, arguments, cause):
     done = cli("dataset", *arguments)
     assert done.returncode == 2 and cause in done.stderr and done.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("count", ["10k", "5,000"])
+def test_a_count_without_a_size_is_not_taken_for_a_name(cli, count):
+    assert "give a count and a size" in cli("dataset", count).stderr

@@ -16,6 +16,7 @@ from mazekit.core.errors import MazeError, brief
 if TYPE_CHECKING:
     from mazekit.datasets import Dataset
 
+_COUNT = re.compile(r"(\d{1,15}(?:\.\d{1,6})?(?:e\d\d?)?)([km]?)")
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6}
 
 
@@ -81,13 +82,13 @@ def command(
 
 
 def _is_count(text: str) -> bool:
-    return text.isdigit() and not Path(text).exists()
+    return bool(_COUNT.fullmatch(text.lower().replace(",", ""))) and not Path(text).exists()
 
 
 def _count(text: str) -> int:
     """5000, 5,000, 5e3 or 5k."""
     digits = re.sub(r"[,_](?=\d{3}(?!\d))", "", text.strip().lower())
-    found = re.fullmatch(r"(\d{1,15}(?:\.\d{1,6})?(?:e\d\d?)?)([km]?)", digits)
+    found = _COUNT.fullmatch(digits)
     count = round(float(found[1]) * _MULTIPLES[found[2]], 6) if found else 0.5
     if not count.is_integer():
         raise MazeError(f"{brief(text)} is not a count: write a whole number, such as 5000 or 2M")
