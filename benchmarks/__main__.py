@@ -13,12 +13,16 @@ from mazekit.cli.console import duration
 AREAS = sorted(path.stem[6:] for path in Path(__file__).parent.glob("bench_*.py"))
 
 
+def figure(number):
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+
+
 def row(timing):
     case = timing.case
-    rate = f"{case.work[0] / timing.seconds:.3g} {case.work[1]}/s" if case.work else ""
+    rate = f"{figure(case.work[0] / timing.seconds)} {case.work[1]}/s" if case.work else ""
     peer = f"{timing.peer}, {duration(timing.peer_seconds)}" if timing.peer else ""
-    ratio = f"{timing.ratio:,.{0 if timing.ratio >= 100 else 2}f}×" if timing.peer else ""
-    target = f"{case.target:.3g}×" if case.target else ""
+    ratio = f"{figure(timing.ratio)}×" if timing.peer else ""
+    target = f"{figure(case.target)}×" if case.target else ""
     if case.target and timing.peer and timing.ratio < case.target:
         target += " **missed**"
     return f"| {case.job} | {duration(timing.seconds)} | {rate} | {peer} | {ratio} | {target} |"

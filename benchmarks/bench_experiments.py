@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 import mazekit as mk
-from benchmarks.harness import Case, SelfTimed, command
+from benchmarks.harness import Case, allowance, command
 
 TARGETS = {200: 2, 1000: 20}  # seconds, by cells a side
 
@@ -34,7 +34,7 @@ def mean_by_iteration(maze, particles=1000):
 
 
 def within(job, ours, seconds):
-    return Case(job, ours, {"the target": lambda: SelfTimed(seconds)}, target=1)
+    return Case(job, ours, **allowance(seconds))
 
 
 def room(side):

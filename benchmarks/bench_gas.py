@@ -35,7 +35,7 @@ def native(program, kind, maze, particles, ticks):
         printed = subprocess.check_output(
             list(map(str, line)),
             input=walls.tobytes(),
-            env=os.environ | {"OMP_NUM_THREADS": str(THREADS)},
+            env=os.environ | {"OMP_NUM_THREADS": str(min(THREADS, particles))},
         )
         return SelfTimed(particles * ticks / float(printed.split()[0]))
 
@@ -55,7 +55,7 @@ def cases(scratch):
         ours = race(maze, particles)
         ticks = ours().steps
         peers = {kind: native(program, kind, maze, particles, ticks)}
-        job = f"gas, {name}, {particles:,} particles"
+        job = f"gas, {name}, {particles:,} particle{'s' * (particles > 1)}"
         return Case(job, ours, peers, target=target, work=(particles * ticks / 1e9, "G steps"))
 
     mazes = {side: mk.generate(side, side, seed=side + 7) for side in (20, 50, 200, 1000)}
@@ -64,7 +64,8 @@ def cases(scratch):
             yield versus(f"{side}×{side} cells", maze, 1000, kind, target)
     for particles in (1, 100, 1_000_000):
         for side in (50, 1000):
-            yield versus(f"{side}×{side} cells", mazes[side], particles, "tuned", None)
+            kind = "tuned" if particles > 1 else "plain"  # `tuned` needs eight particles.
+            yield versus(f"{side}×{side} cells", mazes[side], particles, kind, None)
     shapes = {
         "open 500×500 squares": mk.Maze(np.zeros((500, 500)), (0, 0), (499, 499)),
         "noise 300×300 squares": mk.generate(300, 300, "noise", seed=4, solvable=True),

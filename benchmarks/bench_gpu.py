@@ -7,7 +7,7 @@ from benchmarks.harness import Case
 from mazekit.gas.batch import solve_many
 from mazekit.gas.cuda import open_device
 
-MOST_STEPS = 6 * 10**11  # Races that would take longer are stopped here by max_steps.
+MOST_STEPS = 4 * 10**11  # Races that would take longer are stopped here by max_steps.
 
 
 def same(ours, theirs):
@@ -28,6 +28,8 @@ def cases(scratch):
     sizes += [(20, 10**4), (20, 10**6), (1000, 10**3), (1000, 10**6), (1000, 10**8), (0, 10**6)]
     for side, particles in sizes:
         limit = min(MOST_STEPS // particles, 2 * 10**7)
+        if (side, particles) == (50, 10**6):  # The headline race runs to its end.
+            limit = None
         race = partial(mk.solve, mazes[side], "gas", particles=particles, seed=11, max_steps=limit)
         ours = partial(race, device="cuda")
         result = ours()

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import mazekit as mk
-from benchmarks.harness import Case, SelfTimed, command
+from benchmarks.harness import Case, allowance, command
 from mazekit.render import palette
 
 COLOURS = palette.colours(palette.THEMES["light"])
@@ -30,11 +30,6 @@ def saver(thing, path, **options):
         return path
 
     return save
-
-
-def allowance(seconds):
-    """A target given as a time, as a side to be beaten."""
-    return {"peers": {"the target": lambda: SelfTimed(seconds)}, "target": 1}
 
 
 def squares(result):

@@ -44,6 +44,11 @@ class Timing:
         return self.peer_seconds and self.peer_seconds / self.seconds
 
 
+def allowance(seconds):
+    """A target given as a time, as the arguments of a `Case`."""
+    return {"peers": {"the target": lambda: SelfTimed(seconds)}, "target": 1}
+
+
 def measure(case):
     sides = {"mazekit": case.ours} | case.peers
     answers = {name: side() for name, side in sides.items()}  # This also warms each side.
