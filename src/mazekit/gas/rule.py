@@ -4,7 +4,7 @@ Particle `p` of a seed reads the stream `rng.stream(seed, p)`. Each word of it h
 of two bits, lowest first, so tick `t` (from 0) is in word `t // 32`.
 """
 
-from mazekit.core.grid import Array, offset
+from mazekit.core.grid import Array, copied, offset
 from mazekit.core.kernel import helper, i64, u64
 from mazekit.core.maze import Maze
 from mazekit.core.rng import word
@@ -15,7 +15,7 @@ TICKS_PER_WORD = 32
 
 def terrain_of(maze: Maze) -> Array:
     """The padded grid with its goals marked."""
-    terrain = maze.grid.copy()
+    terrain = copied(maze.grid)
     terrain[maze.end_indices()[1]] = GOAL
     return terrain
 

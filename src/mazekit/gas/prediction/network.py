@@ -8,7 +8,7 @@ import numpy as np
 
 from mazekit.core.errors import MazeError
 from mazekit.core.flood import flood
-from mazekit.core.grid import Array, offset
+from mazekit.core.grid import Array, copied, offset
 from mazekit.core.maze import Maze
 
 MAX_OPEN_SQUARES = 20_000_000
@@ -67,7 +67,7 @@ def network_of(maze: Maze) -> Network | None:
     if start in goals:
         return None
     check_limits(maze)
-    grid = maze.grid.copy()
+    grid = copied(maze.grid)
     grid[goals] = 1
     distance, order = flood(Maze.from_grid(grid, maze.shape), [start])
     squares = order.astype(np.int32)
