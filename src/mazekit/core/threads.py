@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from mazekit.core.errors import whole
-from mazekit.core.kernel import engine
+from mazekit.core.kernel import engine, uncounted
 
 MAX_THREADS = 1024
 
@@ -47,7 +47,8 @@ def share_out(task: Callable[[int], None], count: int, threads: int) -> None:
 @cache
 def _pool() -> Any:
     """Threads that outlive a call, since starting one costs as much as a small race."""
-    from concurrent.futures import ThreadPoolExecutor
+    with uncounted():
+        from concurrent.futures import ThreadPoolExecutor
 
     return ThreadPoolExecutor(MAX_THREADS, "mazekit")
 

@@ -8,7 +8,7 @@ the threads are scheduled.
 import numpy as np
 
 from mazekit.core.grid import Array
-from mazekit.core.kernel import expect, helper, i64, kernel, native, u64
+from mazekit.core.kernel import helper, i64, kernel, native, u64
 from mazekit.core.rng import stream, word
 from mazekit.core.threads import share_out, thread_count
 from mazekit.gas.rule import TICKS_PER_WORD
@@ -38,7 +38,6 @@ class Swarm:
     """Particles on the CPU."""
 
     def __init__(self, track: Track, seed: int, particles: int, threads: int | None) -> None:
-        expect(50 * particles * len(track.squares) ** 0.5)
         self._track, self._seed = track, seed
         self._at = np.zeros(particles, np.uint32)
         groups = -(-particles // LANES)

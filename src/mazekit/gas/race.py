@@ -4,12 +4,14 @@ The race only finds who wins and when. The winner's walk is then made again from
 stream, so no walk is ever stored.
 """
 
+import math
 from typing import Any
 
 import numpy as np
 
 from mazekit.core.errors import one_of, whole
 from mazekit.core.grid import Array, to_positions
+from mazekit.core.kernel import expect
 from mazekit.core.maze import Maze
 from mazekit.core.search import NOWHERE, Search
 from mazekit.core.tables import resolve
@@ -82,6 +84,7 @@ class Gas(Race):
     ) -> None:
         particles = check_particles(particles)
         on_gpu = one_of("device", device, DEVICES) == "cuda"
+        expect(math.inf if on_gpu else 30 * particles * maze.grid.size**0.5)
         track = Track(maze, threads)
         super().__init__(maze, track, seed, particles)
         self._swarm: Any = (
