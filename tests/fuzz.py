@@ -26,6 +26,7 @@ from PIL.PngImagePlugin import PngInfo
 
 import mazekit as mk
 from mazekit.formats import encode, overlay
+from mazekit.formats.scenario import read_scenario
 from mazekit.formats.table import FORMATS
 
 SLOW_SECONDS = 2.0  # of processor time, for one small input
@@ -39,6 +40,7 @@ FAMILIES = {
     "movingai": ("movingai",),
     "npy": ("npy",),
     "picture": (),
+    "scenario": (),
 }
 WORDS = [
     *(each.encode() for each in "#*X%.-_|+ \t\n\r,;[](){}\"'01239SEGPABov<>█┼─│╷·🧱\ufeff\0\x1b"),
@@ -90,6 +92,10 @@ def _other_spellings(family, maze):
             text_of(maze, wall="1", floor="0"),
         ],
         "list": [f"maze = {rows}", str(np.array(rows)), json.dumps(text_of(maze).splitlines())],
+        "scenario": [
+            "version 1\n" + "0\tmaps/a b.map\t9\t11\t1\t1\t7\t9\t18.41421356\n" * 3,
+            "version 1.0\r\n3 a.map 9 11 1 3 5 5 7.83\r\n12 a.map 9 11 7 9 1 1 1.2e+01\r\n",
+        ],
     }.get(family, [])
 
 
@@ -191,10 +197,12 @@ def case(family, seed):
     return data, {name: rng.choice(each) for name, each in OPTIONS.items() if rng.random() < 0.12}
 
 
-def check(data, options):
+def check(family, data, options):
     """Whether the input was read. Anything but that or a one-line `MazeError` raises."""
     with warnings.catch_warnings(action="error"):
         try:
+            if family == "scenario":
+                return bool(read_scenario(data))
             maze = mk.loads(data, **options)
         except mk.MazeError as error:
             assert 0 < len(str(error)) < 500 and "\n" not in str(error), repr(error)
@@ -214,7 +222,7 @@ def run(family, seconds, first_seed):
         data, options = case(family, seed)
         began, failure = time.process_time(), None
         try:
-            read += check(data, options)
+            read += check(family, data, options)
         except Exception:
             failure = traceback.format_exc(-2)
         if failure is None and time.process_time() - began > SLOW_SECONDS:

@@ -1,5 +1,6 @@
 """Pictures drawn by Pillow from known mazes must give those mazes back, or a refusal."""
 
+import contextlib
 import io
 import struct
 import zlib
@@ -7,7 +8,7 @@ import zlib
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
-from maze_samples import encoded, lattice_maze, picture_of
+from maze_samples import encoded, lattice_maze, noise_maze, picture_of
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from PIL.PngImagePlugin import PngInfo
 
@@ -117,6 +118,64 @@ def test_a_camera_orientation_is_honoured():
     assert mk.loads(encoded(image, "JPEG", exif=exif)) == GAPS
 
 
+def tiles_of(maze, side, route=None):
+    pixels = np.where(maze.walls[..., None], 0, [255, 255, 255]).astype(np.uint8)
+    if route:
+        pixels[tuple(mk.solve(maze).path.T)] = route
+    pixels[maze.start], pixels[maze.goal] = (144, 238, 144), (255, 0, 0)
+    return pixels.repeat(side, 0).repeat(side, 1)
+
+
+@pytest.mark.parametrize("seam", [0, 110, 160, 255])
+@pytest.mark.parametrize("side", [7, 20])
+def test_tiles_with_seams_between_them(seam, side):
+    for maze in (CELLS, noise_maze(np.random.default_rng(5), 14, 19)):
+        pixels = tiles_of(maze, side)
+        pixels[::side] = pixels[:, ::side] = seam
+        assert mk.loads(encoded(Image.fromarray(pixels))) == maze
+
+
+@pytest.mark.parametrize("side", [1, 6])
+@pytest.mark.parametrize("grey", [100, 150])
+def test_a_grey_solution_is_no_wall(side, grey):
+    assert mk.loads(encoded(Image.fromarray(tiles_of(CELLS, side, grey)))) == CELLS
+
+
+def test_a_mark_that_bleeds_over_a_thin_wall_leaves_it_standing():
+    image = picture_of(CELLS, 30, 1).convert("RGB")
+    for (row, col), colour in ((CELLS.start, "blue"), (CELLS.goal, "red")):
+        image.paste(colour, (15 * col - 14, 15 * row - 14, 15 * col + 15, 15 * row + 15))
+    assert mk.loads(encoded(image, "JPEG")) == CELLS
+
+
+def test_outer_lines_that_fell_off_the_picture():
+    read = 0
+    for seed in range(20):
+        maze = lattice_maze(np.random.default_rng(seed), 8, 9)
+        image = picture_of(maze, 20, 1, marks=("blue", "red")).crop((0, 0, 180, 160))
+        with contextlib.suppress(MazeError):
+            assert mk.loads(encoded(image)) == maze
+            read += 1
+    assert read > 15
+
+
+def test_blocks_of_two_and_a_half_pixels_that_are_no_lattice():
+    walls = np.array(GAPS.walls)
+    walls[7, 7] = True
+    image = Image.fromarray(~walls).resize((68, 48), Image.Resampling.NEAREST)
+    assert np.array_equal(mk.loads(encoded(image)).walls, walls)
+
+
+@pytest.mark.parametrize("cells", [5, 200])
+@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize("style", [None, "blocks"])
+def test_our_own_picture_without_its_chunk_is_read_or_refused(cells, theme, style):
+    maze = mk.generate(cells, cells, seed=1)
+    mk.save(mk.solve(maze), file := io.BytesIO(), "png", theme=theme, style=style)
+    with contextlib.suppress(MazeError):
+        assert mk.loads(encoded(Image.open(file).convert("RGB"), "BMP")) == maze
+
+
 def rings():
     """Three rings. The outer one has two gaps, and a bar across the way between them."""
     image = Image.new("L", (300, 300), "white")
@@ -191,12 +250,13 @@ def half_drawn():
     [
         (header_only(40_000, 40_000, 1, 0), "past the limit"),
         (header_only(12_000, 12_000, 8, 2), "full-colour"),
+        (header_only(2**19 + 1, 100, 1, 0), "picture's side"),
         (header_only(15_000, 15_000, 1, 0), "cannot decode"),
         (encoded(Image.new("RGB", (50, 50), "teal")), "one colour"),
         (encoded(Image.linear_gradient("L")), "--wall"),
         (half_drawn(), "--format pixels"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_refusals(data, cause):
     with pytest.raises(MazeError, match=cause):

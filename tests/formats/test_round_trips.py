@@ -55,6 +55,17 @@ def test_solved_pictures_read_back_as_the_maze(name, solver):
         check(maze, name, mk.solve(maze, solver, seed=seed), breadcrumbs=seed % 3 == 0)
 
 
+@pytest.mark.parametrize("name", ["matrix", "csv", "json", "npy"])
+def test_a_matrix_that_looks_inside_out_says_that_it_is_not(name):
+    lattice = lattice_maze(np.random.default_rng(9), 4, 5)
+    walls = ~lattice.walls
+    walls[lattice.start] = walls[lattice.goal] = False
+    inverse = Maze(walls, lattice.start, lattice.goal)
+    check(inverse, name)
+    check(mk.loads("S100\n1101\n0101\n111E", wall="1"), name)
+    assert np.load(io.BytesIO(encode(inverse, "npy"))).shape == inverse.shape
+
+
 @pytest.mark.parametrize("name", LATTICES_ONLY)
 def test_a_format_that_would_lose_walls_refuses(name):
     for row, col in ((1, 1), (2, 2)):
@@ -77,6 +88,13 @@ def test_breadcrumbs_and_arrows():
     picture = mk.dumps(mk.solve(maze, "brute-force"), breadcrumbs=True)
     assert picture == "#####\n#S..#\n#o###\n#ooE#\n#####\n"
     assert mk.dumps(mk.solve(maze, "random-mouse", seed=1)).splitlines()[2:4] == ["#v###", "#>>E#"]
+
+
+@pytest.mark.parametrize("name", ["blocks", "course"])
+def test_breadcrumbs_beside_a_space_at_the_edge(name):
+    for text in ("..S\n..#\nE#.", "#####\n#..S.\n#.###\n#.E.#\n#####"):
+        for solver in ("bfs", "dfs", "brute-force"):
+            check(maze := mk.loads(text), name, mk.solve(maze, solver), breadcrumbs=True)
 
 
 def test_micromouse_files_count_y_upward_and_length_in_cells():

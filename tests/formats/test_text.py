@@ -69,6 +69,8 @@ SAVED = {
     "tab-indented": each_line(lambda line: "\t" + line),
     "title": lambda text: f"Maze 3 (hard), by Zoë\n=====================\n\n{text}",
     "comment": lambda text: f"# my first maze\n{text}",
+    "banner": lambda text: f"########## Maze 1 ##########\n{text}",
+    "size-in-a-comment": lambda text: f"# 11 x 15\n{text}",
     "footer": lambda text: f"{text}\nSolved in 12 steps.\n",
     "fenced": lambda text: f"```\n{text}```\n",
     "size": lambda text: f"11 15\n{text}",
@@ -117,6 +119,7 @@ def test_however_it_was_saved(kind):
         f"15 11\n{MAZE.start[1]} {MAZE.start[0]}\n{MAZE.goal[1]} {MAZE.goal[0]}\n"
         + text_of(MAZE, " ", start="", goal="", **DIGITS),
         text_of(MAZE, ",", wall="0", floor="1", start="2", goal="3"),
+        "0 = wall, 1 = path\n" + text_of(MAZE, wall="0", floor="1"),
         CLEAN["drawing"].replace("+", " "),
         CLEAN["drawing"].replace("+", "."),
     ],
@@ -196,6 +199,22 @@ def test_a_header_restores_trimmed_rows_and_columns():
     assert (maze.shape, maze.goal, int(maze.walls.sum())) == ((4, 5), (3, 1), 2)
 
 
+def test_a_lattice_of_ones_with_two_gaps_is_read_the_other_way_round():
+    assert mk.loads(text_of(GAPS, ",", wall="0", floor="1", start="", goal="")) == GAPS
+
+
+def test_a_matrix_of_open_ones_with_no_border_is_not_misread():
+    for seed in range(20):
+        maze = lattice_maze(np.random.default_rng(seed), 6, 8).with_ends((1, 1), (11, 15))
+        rows = [" ".join(row[1:-1]) for row in rows_of(maze, "0", "1")[1:-1]]
+        assert np.array_equal(mk.loads("\n".join(rows)).walls, maze.walls[1:-1, 1:-1])
+
+
+def test_a_mark_in_a_gap_is_no_post():
+    maze = mk.loads("+--S--+\n|   | |\n| --+ |\n|    E|\n+-----+")
+    assert (maze.start, maze.goal) == ((0, 3), (3, 5))
+
+
 def test_a_blocked_matrix_has_no_path():
     for text in ("S 1 E", "S 0 1 0\n0 0 1 0\n1 1 1 0\n0 0 0 E"):
         assert mk.solve(mk.loads(text)).status == "no-path"
@@ -239,9 +258,11 @@ def test_a_blocked_matrix_has_no_path():
         ("[[__import__('os').getcwd(), 1], [0, 1]]", {}, "no single square"),
         (f"a = {NUMBERS}\nb = {NUMBERS}", {}, "more than one"),
         (CLEAN["gaps"] + "\n" + CLEAN["gaps"], {}, "second maze"),
+        (" S \n## \n## \n## \n## \n## \n E \n", {}, "column of"),
         ("S #\n\n# E", {}, "blank line 2"),
         ("+---+---+\n|S      |\n+-  +   +\n|     E |\n+---+---+", {}, "line 3.*partly"),
         ("1 0 0 0\n1 1 0 1\n0 1 0 0\n1 1 1 1", CORNERS, "--wall 0"),
+        ("S1011\n01110\n11010\n10011\n1101E", {}, "--wall 0"),
         ("2 1 0 0\n1 1 0 1\n0 1 0 1\n1 1 1 3", {}, "--wall 0"),
         ("type octile\nheight 3\nwidth 2\nmap\n..\n.@\n", {}, "height 3.*2 x 2"),
         ("type octile\nheight 99999\nwidth 99999\nmap\n", {}, "limit"),

@@ -14,14 +14,17 @@ MAX_CAPTIONS = 2000  # lines above the maze, and again below it
 _GLANCE = 400  # characters that tell what a line is
 _MARK_LETTERS = set("SEFGTABP")
 _NUMBERS = re.compile(r"[\s(\[\"]*\d{1,18}(?:[\s,;x×*()\[\]\"]+\d{1,18})*[\s,;)\]\"]*", re.I)
-_SIZE = re.compile(r"[\s\"]*(\d{1,18})\s*[x×]\s*(\d{1,18})\b", re.I)
+_SIZE = re.compile(r"(?:#|//)?[\s\"]*(\d{1,18})\s*[x×]\s*(\d{1,18})\b", re.I)
 _FURNITURE = re.compile(  # The last is Excel's note of the separator.
-    r"\s*(?:([=~])\1{2,}|```\w*|\"\"|\d{2,4}([-/.])\d\d\2\d{2,4}[\d :.TZ]*|sep=.)\s*"
+    r"\s*(?:([=~])\1{2,}|```\w*|\"\"\"?|\d{2,4}([-/.])\d\d\2\d{2,4}[\d :.TZ]*|sep=.)\s*"
 )
-_LISTED_PATH = re.compile(rb"\n\(\d+, \d+\)\n")
+# The rest are seldom needed, so they are compiled on use.
+_LISTED_PATH = rb"\n\(\d+, \d+\)\n"
 _ROLE = r"\b(?:(start|entrance|entry|enter|begin)|(?:end|exit|finish|goal|target))"
-_LABEL = re.compile(rf"<[-=]* *{_ROLE}\b|{_ROLE} *[-=]*>".encode(), re.I)
-_NAMED_END = re.compile(_ROLE + r"[^\d\n]{1,16}(\d{1,9})(?:\.0+)?+[^\d\n]{1,10}(\d{1,9})", re.I)
+_LABEL = rf"(?i)<[-=]* *{_ROLE}\b|{_ROLE} *[-=]*>".encode()
+_NAMED_END = "(?i)" + _ROLE + r"[^\d\n]{1,16}(\d{1,9})(?:\.0+)?+[^\d\n]{1,10}(\d{1,9})"
+_NAMED_WALL = r'(?i)\b([01]) ?(?:[=:]|is|are) ?(?:a )?walls?\b|\bwall"? ?[=:] ?([01])\b(?! ?[=:])'
+_BANNER = r"(?i)\s*([#*%])\1+ +(?:maze|level|labyrinth)\b[\w ]* \1{2,}\s*"
 
 
 class Header(NamedTuple):
@@ -30,6 +33,7 @@ class Header(NamedTuple):
     text: str = ""  #: the size header as it was written
     numbers: tuple[int, ...] = ()
     ends: tuple[Position, ...] = ()  #: a start and a goal, in an order and base yet to be found
+    wall: str = ""  #: the digit that a legend calls wall
 
     def fits(self, *shapes: Shape) -> bool:
         """Whether the size, in either order, is one of these."""
@@ -67,22 +71,29 @@ def split(page: Page, wall: str) -> tuple[Page, Header]:
     numbers = tuple(int(number) for line in sizes for number in _numbers(line))
     if len(numbers) == 3 and len(sizes) == 2 and len(_numbers(sizes[0])) == 1:
         numbers = numbers[1:]  # A count of mazes, then the size.
-    ends = named_ends("\n".join(above + below))
+    words = "\n".join(line for line in above + below if line.strip() not in sizes)
+    ends = named_ends(words) if words else ()
     footer = [line for line in reversed(below) if _NUMBERS.fullmatch(line)]
     if footer and re.search("[01]", model) and not re.search("[2-9]", "".join(footer)):
         line = body.first_line + count(body.data, ord("\n"))
         raise MazeError(f"line {line} is shorter than the rows above; the file may be cut short")
     if len(listed := (*numbers[2:], *(int(n) for line in footer for n in _numbers(line)))) == 4:
         ends = (listed[0], listed[1]), (listed[2], listed[3])
-    return body, Header(", ".join(sizes), numbers, ends)
+    return body, Header(", ".join(sizes), numbers, ends, named_wall(words) if words else "")
 
 
 def named_ends(text: str) -> tuple[Position, ...]:
     """The two positions in words such as `start = (1, 1)` and `"goal": [9, 9]`."""
-    found = _NAMED_END.findall(text)
+    found = re.findall(_NAMED_END, text)
     starts = [(int(a), int(b)) for role, a, b in found if role]
     goals = [(int(a), int(b)) for role, a, b in found if not role]
     return (*starts, *goals) if len(starts) == len(goals) == 1 else ()
+
+
+def named_wall(text: str) -> str:
+    """The digit in a legend such as `1 = wall` or `"wall": 0`, if there is just one."""
+    digits = {before or after for before, after in re.findall(_NAMED_WALL, text)}
+    return digits.pop() if len(digits) == 1 else ""
 
 
 def _numbers(line: str) -> list[str]:
@@ -99,12 +110,12 @@ def _with_labels_as_marks(data: bytes) -> bytes:
         letter, width = b"S" if label[1] or label[2] else b"E", len(label[0])
         return letter.ljust(width) if label[0].startswith(b"<") else letter.rjust(width)
 
-    return _LABEL.sub(mark, data)
+    return re.sub(_LABEL, mark, data)
 
 
 def _end_of_text(data: bytes) -> int:
     """Where a path that is listed under the maze begins, since it may be very long."""
-    listed = _LISTED_PATH.search(data) if b"(" in data else None
+    listed = re.search(_LISTED_PATH, data) if b"(" in data else None
     return listed.start() + 1 if listed else len(data)
 
 
@@ -171,7 +182,8 @@ def _is_spoilt_row(line: str, model: str) -> bool:
     """A row with a word in it or after it must be refused later, never dropped as a title."""
     squares = set(model) - set(' \t,;"')
     held, usual = (sum(map(each.count, squares)) for each in (line, model))
-    return usual > 1 and held >= max(0.7 * usual, 3) and len(line) >= len(model) - 2
+    alike = usual > 1 and held >= max(0.7 * usual, 3) and len(line) >= len(model) - 2
+    return alike and not re.fullmatch(_BANNER, line)
 
 
 def _is_header(line: str, model: str) -> bool:

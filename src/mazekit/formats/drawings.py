@@ -84,7 +84,7 @@ def _dashed(sheet: Sheet) -> Lattice:
     codes, dashes, bars = sheet.codes, sheet.mask({"-"}), sheet.mask({"|"})
     corner = codes[0, 0]
     rows = dashes.any(axis=1) | ((codes[:, 0] == corner) & (corner not in b" |"))
-    posts = sheet.mask({"+"}).any(axis=0) | _beside_dashes(codes[0]) | _beside_dashes(codes[-1])
+    posts = sheet.mask({"+"}).any(axis=0) | _posts_in(codes[0]) | _posts_in(codes[-1])
     pitch = _pitch(rows), _pitch(posts | bars.any(axis=0))
     # Bars between evenly spaced posts would be a drawn path, which must not halve the cells.
     step = _pitch(posts)
@@ -95,9 +95,10 @@ def _dashed(sheet: Sheet) -> Lattice:
     return Lattice("micromouse" if corner == ord("o") else "drawing", across, down, pitch)
 
 
-def _beside_dashes(line: Array) -> Array:
-    dashes = line == ord("-")
-    return (np.roll(dashes, 1) | np.roll(dashes, -1)) & ~dashes & (line != SPACE)  # type: ignore[no-any-return]
+def _posts_in(line: Array) -> Array:
+    """Where the line's first symbol stands beside a dash."""
+    dashes, alike = line == ord("-"), (line == line[0]) & (line != SPACE)
+    return (np.roll(dashes, 1) | np.roll(dashes, -1)) & ~dashes & alike  # type: ignore[no-any-return]
 
 
 def _boxed(sheet: Sheet, strokes: set[str]) -> Lattice:

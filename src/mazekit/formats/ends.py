@@ -53,6 +53,13 @@ def lone_gaps(walls: Array) -> list[Position]:
     return sorted(gaps)
 
 
+def is_boxed_in(walls: Array, position: Position) -> bool:
+    """Whether an open square has no open neighbour."""
+    row, col = position
+    across, down = walls[row, max(col - 1, 0) : col + 2], walls[max(row - 1, 0) : row + 2, col]
+    return bool(np.count_nonzero(~across) == np.count_nonzero(~down) == 1)
+
+
 def listed_ends(walls: Array, pairs: Sequence[Position]) -> tuple[Position, ...]:
     """Positions that a file gives as numbers, if only one reading puts them on open squares.
 

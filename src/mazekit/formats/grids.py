@@ -27,7 +27,10 @@ def to_maze(sheet: Sheet, request: Request, header: Header, separator: str = "")
     if not request.wall:
         _check_floor(sheet, walls, floor)
     maze = with_walls(sheet, walls)
-    if not request.wall and walls == {"1"} and "0" in floor and zero_is_wall(maze, marks, request):
+    either = not request.wall and walls == {"1"} and "0" in floor
+    if either and header.wall == "0":
+        maze = with_walls(sheet, {"0"})
+    elif either and not header.wall and zero_is_wall(maze, marks, request):
         maze = with_walls(sheet, {"0"})
         maze.memo["note"] = "read 0 as wall and 1 as open, going by the border and the ends"
     maze.memo["style"] = _style(walls, floor, marks, separator)

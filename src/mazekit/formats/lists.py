@@ -3,9 +3,9 @@
 import re
 
 from mazekit.core.errors import MazeError
-from mazekit.formats.captions import Header, named_ends
+from mazekit.formats.captions import Header, named_ends, named_wall
 from mazekit.formats.page import Page
-from mazekit.formats.printing import Style, Thing, joined, maze_of, squares
+from mazekit.formats.printing import Style, Thing, joined, legend, maze_of, squares
 
 _CLOSER = {b"[": b"]", b"(": b")", b"{": b"}"}
 _REMARK = rb"(?:(?:\#|//)[^\n]{0,200}+\n\s*+){0,20}+"
@@ -17,8 +17,6 @@ _PRELUDE = 1 << 16  # bytes of other code or data that may come before the list
 def unwrap(page: Page) -> tuple[Page, Header, bytes] | None:
     """The rows of the file's list, one a line, and their separator. None if it holds no list."""
     data = page.data
-    if not any(bracket in data[:_PRELUDE] for bracket in _CLOSER):
-        return None
     if re.search(rb"(?:\[\s*+){3}", data[:_PRELUDE]):
         raise MazeError("the lists are nested past the limit of 2 deep: a maze is a list of rows")
     found = _lists(data)
@@ -39,7 +37,8 @@ def unwrap(page: Page) -> tuple[Page, Header, bytes] | None:
 def write(thing: Thing, breadcrumbs: bool = False) -> bytes:
     """JSON: a list of rows with 1 for wall, 2 for the start and 3 for a goal."""
     rows = joined(squares(maze_of(thing), Style("1", "0", "2", "3")), ",")
-    return b"[\n  [" + rows[:-1].replace(b"\n", b"],\n  [") + b"]\n]\n"
+    listed = b"[\n  [" + rows[:-1].replace(b"\n", b"],\n  [") + b"]\n]"
+    return (b'{"wall": 1, "maze": %b}\n' if legend(thing) else b"%b\n") % listed
 
 
 def _lists(data: bytes) -> list[tuple[int, int, bytes]]:
@@ -71,4 +70,4 @@ def _strings(page: Page) -> tuple[Page, Header, bytes] | None:
 
 def _header(page: Page, begin: int, end: int) -> Header:
     around = page.spell(page.data[:begin] + page.data[end : end + _PRELUDE])
-    return Header(ends=named_ends(" ".join(around.split())))
+    return Header(ends=named_ends(" ".join(around.split())), wall=named_wall(around))

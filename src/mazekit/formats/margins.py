@@ -1,7 +1,5 @@
 """Finding a grid's edges where a space may be an open square, indentation or nothing at all."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from mazekit.core.errors import MazeError
@@ -27,7 +25,7 @@ def fit_to_header(sheet: Sheet, header: Header) -> Sheet | None:
             continue  # A wall already closes that side, so it is the header that is wrong.
         lost = ((0, 0), (0, cols - part.codes.shape[1]))
         codes = np.pad(part.codes, lost, constant_values=SPACE) if lost[1][1] else part.codes
-        return replace(part, codes=codes)
+        return part._replace(codes=codes)
     return None
 
 
@@ -68,8 +66,9 @@ def without_margins(sheet: Sheet, lengths: Array, walls: set[str], named: bool) 
     (top, bottom), (left, right) = ((each.start, each.stop) for each in _bounds(sheet))
     margins = top, rows - bottom, left, cols - right
     solid = inner.mask(walls)
-    doubtful = [
-        size == 1 and side.mean() < 0.7 for size, side in zip(margins, sides(solid), strict=True)
+    doubtful = [  # Only between two openings could the spaces be a way through.
+        size == 1 and np.count_nonzero(~side) > (side.mean() >= 0.7)
+        for size, side in zip(margins, sides(solid), strict=True)
     ]
     if is_framed(solid) or not any(doubtful):
         return inner
@@ -111,7 +110,7 @@ def with_marks_drawn_in(sheet: Sheet, walls: set[str]) -> Sheet:
                 f"{symbol!r} at {sheet.where((row, col))} is outside the maze and beside no gap"
             )
         codes[gap] = sheet.codes[row, col]
-    return replace(inner, codes=codes)
+    return inner._replace(codes=codes)
 
 
 def _bounds(sheet: Sheet) -> tuple[slice, slice]:

@@ -13,13 +13,14 @@ from mazekit.formats import grids
 from mazekit.formats.captions import Header
 from mazekit.formats.ends import Request
 from mazekit.formats.page import Page, Sheet
-from mazekit.formats.printing import Style, Thing, maze_of, squares
+from mazekit.formats.printing import LEGEND, Style, Thing, legend, maze_of, squares
 from mazekit.formats.separated import MAX_SPELLINGS, value_name
 
 
 def read(data: bytes, request: Request) -> Maze:
     """A 2-D array of numbers or single characters, with the meanings that they have in text."""
-    maze = grids.to_maze(_to_sheet(_array(data)), request, Header())
+    header = Header(wall="1" if data.endswith(LEGEND.encode()) else "")
+    maze = grids.to_maze(_to_sheet(_array(data)), request, header)
     maze.memo["style"] = Style()
     return maze
 
@@ -28,6 +29,7 @@ def write(thing: Thing, breadcrumbs: bool = False) -> bytes:
     """uint8: 0 for open, 1 for wall, 2 for the start and 3 for a goal."""
     file = io.BytesIO()
     np.save(file, squares(maze_of(thing), Style("\1", "\0", "\2", "\3")))
+    file.write(legend(thing).encode())  # NumPy reads no further than the array.
     return file.getvalue()
 
 

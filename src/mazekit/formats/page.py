@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +21,7 @@ _TYPOGRAPHY = dict(zip("‘’“”–−¦", "''\"\"--|", strict=True)) | dict
 _OTHER = 255  # the code of every character past `MAX_SYMBOLS`
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     """Lines of codes. ASCII stands for itself; `names` tells what every code stands for."""
 
     data: bytes
@@ -35,11 +34,10 @@ class Page:
 
     def holding(self, data: bytes) -> "Page":
         """The same lines with other codes."""
-        return replace(self, data=data)
+        return self._replace(data=data)
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(NamedTuple):
     """A rectangle of codes that remembers where in the file it lay."""
 
     codes: Array

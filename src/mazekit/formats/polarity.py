@@ -4,9 +4,9 @@ import numpy as np
 
 from mazekit.core.ends import CORNERS
 from mazekit.core.errors import MazeError
-from mazekit.core.grid import Array, Position
+from mazekit.core.grid import Array, Position, to_index
 from mazekit.core.maze import Maze
-from mazekit.formats.ends import Request, with_ends
+from mazekit.formats.ends import Request, is_boxed_in, lone_gaps, with_ends
 from mazekit.formats.marks import Marks
 from mazekit.formats.outline import border, is_framed
 
@@ -14,24 +14,36 @@ from mazekit.formats.outline import border, is_framed
 def zero_is_wall(maze: Maze, marks: Marks, request: Request) -> bool:
     """Whether `maze`, read with 1 as wall, is inside out. Raises where it only may be."""
     ones = maze.walls
-    if min(ones.shape) < 4 or is_framed(ones):
+    if min(ones.shape) < 4 or np.count_nonzero(~border(ones)) <= 2:
         return False
     marked = [*filter(None, [marks.start]), *marks.goals]
     ringed = min(ones.shape) > 4 and np.count_nonzero(border(ones)) <= 2
-    if ringed and _is_lattice_of_ones(ones, marked):
+    if ringed and _is_lattice_of_ones(ones, marked or lone_gaps(~ones)):
+        return True
+    if len(marked) > 1 and not np.any(np.array(marked) & 1) and _is_bare_lattice(ones, len(marked)):
         return True
     if ringed:
         suspect = int(np.count_nonzero(ones[1:-1, 1:-1])) > 0.4 * ones[1:-1, 1:-1].size
-    elif marked:
-        suspect = len(marked) > 1 and all(_is_boxed_in(ones, each) for each in marked)
+    elif len(marked) > 1 and _zeros_lie_in_pieces(maze, marked):
+        suspect = True
     else:
-        suspect = all(_names_a_one(ones, each) for each in (request.start, request.goal))
+        named = (_names_a_one(ones, each) for each in (request.start, request.goal))
+        suspect = not marked and not is_framed(ones) and all(named)
     if suspect and _ones_join_the_ends(ones, marked, marks, request):
         raise MazeError(
             "cannot tell whether 1 or 0 is wall: the ends and the border suggest 0;"
             " give --wall 0 or --wall 1"
         )
     return False
+
+
+def looks_inside_out(maze: Maze) -> bool:
+    """Whether a bare matrix of this maze would be refused, or read the other way round."""
+    goals = [goal for goal in maze.goals if goal != maze.start]
+    try:
+        return zero_is_wall(maze, Marks(maze.start, goals, set(), set()), Request())
+    except MazeError:
+        return True
 
 
 def _is_lattice_of_ones(ones: Array, marked: list[Position]) -> bool:
@@ -41,15 +53,27 @@ def _is_lattice_of_ones(ones: Array, marked: list[Position]) -> bool:
     """
     if not marked or any(row % 2 == col % 2 == 0 for row, col in marked):
         return False
-    cells = ones[1::2, 1::2]
-    lattice = ones.shape[0] % 2 and ones.shape[1] % 2 and not ones[::2, ::2].any()
-    return bool(lattice and cells.size > 8 and cells.size - np.count_nonzero(cells) <= len(marked))
+    return not ones[::2, ::2].any() and _is_bare_lattice(ones[1:-1, 1:-1], len(marked))
 
 
-def _is_boxed_in(ones: Array, position: Position) -> bool:
-    row, col = position
-    across, down = ones[row, max(col - 1, 0) : col + 2], ones[max(row - 1, 0) : row + 2, col]
-    return bool(np.count_nonzero(~across) == np.count_nonzero(~down) == 1)
+def _is_bare_lattice(ones: Array, marks: int) -> bool:
+    """Whether the 1s and the marks are the cells of a lattice that has no border."""
+    cells = ones[::2, ::2]
+    lattice = ones.shape[0] % 2 and ones.shape[1] % 2 and not ones[1::2, 1::2].any()
+    return bool(lattice and cells.size > 8 and cells.size - np.count_nonzero(cells) <= marks)
+
+
+def _zeros_lie_in_pieces(maze: Maze, marked: list[Position]) -> bool:
+    """Whether the ends are boxed in, or 1s are many and most 0s are cut off from the ends."""
+    if all(is_boxed_in(maze.walls, each) for each in marked):
+        return True
+    ones = int(np.count_nonzero(maze.walls))
+    if ones < 0.45 * maze.walls.size:
+        return False
+    from mazekit.core.flood import flood
+
+    reached = flood(maze, [to_index(each, maze.stride) for each in marked])[1]
+    return len(reached) < 0.6 * (maze.walls.size - ones)
 
 
 def _names_a_one(ones: Array, end: object) -> bool:

@@ -9,9 +9,12 @@ from mazekit.core.maze import Maze
 from mazekit.core.result import Result
 from mazekit.core.tables import resolve
 from mazekit.formats.outline import is_framed, sides
+from mazekit.formats.polarity import looks_inside_out
 from mazekit.formats.table import FORMATS
 
 Thing = Maze | Result
+
+LEGEND = "# 1 = wall\n"
 
 _ARROWS = np.frombuffer(b"^^^<o>vvv", np.uint8)  # by 3 × (row step + 1) + column step + 1
 
@@ -57,9 +60,9 @@ def csv(thing: Thing, breadcrumbs: bool = False) -> bytes:
 def course(thing: Thing, breadcrumbs: bool = False) -> bytes:
     """A size header, then `*` for walls."""
     walls = maze_of(thing).walls
-    # The header places every row and column, so long as the last of each cannot be trimmed away.
-    anchored = walls[-1].any() and walls[:, -1].any()
-    style = Style("*", " " if anchored else ".", goal="F")
+    # The header places every row and column, so long as the outer ones cannot be trimmed away.
+    anchored = walls[0].any() and walls[-1].any() and walls[:, -1].any()
+    style = Style("*", " " if anchored and not _crumbs_clash(thing, breadcrumbs) else ".", goal="F")
     return joined(squares(thing, style, breadcrumbs), head="{} x {}\n".format(*walls.shape))
 
 
@@ -79,6 +82,11 @@ def squares(thing: Thing, style: Style, breadcrumbs: bool = False) -> Array:
     return codes
 
 
+def legend(thing: Thing) -> str:
+    """The line that a matrix needs if its 0s could be taken for the walls. Few do."""
+    return LEGEND * looks_inside_out(maze_of(thing))
+
+
 def joined(codes: Array, separator: str = "", head: str = "") -> bytes:
     """Character codes as lines of text, under any heading."""
     rows, cols = codes.shape
@@ -95,10 +103,13 @@ def joined(codes: Array, separator: str = "", head: str = "") -> bytes:
 
 
 def _printed(thing: Thing, style: Style, breadcrumbs: bool) -> bytes:
-    if style.open == " " and not _spaces_survive(maze_of(thing).walls):
+    if style.open == " " and (
+        _crumbs_clash(thing, breadcrumbs) or not _spaces_survive(maze_of(thing).walls)
+    ):
         style = style._replace(open=".")
     if style.wall.isascii():
-        return joined(squares(thing, style, breadcrumbs), style.separator)
+        head = legend(thing) if style.wall == "1" else ""
+        return joined(squares(thing, style, breadcrumbs), style.separator, head)
     return _printed(thing, style._replace(wall="#"), breadcrumbs).replace(b"#", style.wall.encode())
 
 
@@ -107,6 +118,13 @@ def _spaces_survive(walls: Array) -> bool:
     top, bottom, left, right = sides(walls)
     unspaced = top[1::2].any() or bottom[1::2].any()
     return bool(is_framed(walls) and unspaced and ((left | right).all() or walls.any(axis=1).all()))
+
+
+def _crumbs_clash(thing: Thing, breadcrumbs: bool) -> bool:
+    """Whether a row would begin or end in a space, which beside dots reads as no square."""
+    if not (breadcrumbs and isinstance(thing, Result)):
+        return False
+    return not (thing.maze.walls[:, [0, -1]] | thing.visited[:, [0, -1]]).all()
 
 
 def _draw_route(codes: Array, result: Result) -> None:

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 
@@ -79,7 +78,7 @@ def packed_rows(page: Page) -> Sheet:
         raise MazeError(f"{line} has {lengths[row]} squares, but most rows have {usual}")
     first = page.data[:_SAMPLE].lstrip(b"\n")
     left = len(first) - len(first.lstrip(b" "))
-    return replace(sheet, left=left, step=2 if first[left + 1 : left + 2] == b" " else 1)
+    return sheet._replace(left=left, step=2 if first[left + 1 : left + 2] == b" " else 1)
 
 
 def without_numbering(page: Page) -> Page:
@@ -144,7 +143,7 @@ def _alternating(page: Page, separator: bytes) -> Sheet | None:
         if wrong.any() and (between[wrong] != SPACE).any():
             return None
     values = sheet.cut(slice(None), slice(0, None, 2))
-    values = replace(values, codes=np.ascontiguousarray(values.codes))
+    values = values._replace(codes=np.ascontiguousarray(values.codes))
     if separator != b" " and (values.codes == ord(separator)).any():
         return None
     return values if lengths.any() else None

@@ -1,11 +1,15 @@
-"""Reading text: from a file's lines to the reader for what they hold."""
+"""Reading text: from a file's lines to the reader for what they hold.
+
+A reader is imported only if the text could be of its kind: most mazes are small, and importing
+takes longer than reading them.
+"""
 
 import re
 
 from mazekit.core.errors import MazeError
 from mazekit.core.grid import Array
 from mazekit.core.maze import Maze
-from mazekit.formats import captions, drawings, grids, lists, margins, micromouse, movingai
+from mazekit.formats import captions, grids, margins
 from mazekit.formats import separated as values
 from mazekit.formats.captions import Header
 from mazekit.formats.ends import Request
@@ -17,8 +21,11 @@ _SAMPLE = 1 << 16  # bytes that show how a grid is laid out
 def read(data: bytes, request: Request) -> Maze:
     """Any text, going by its content."""
     page = to_page(data)
-    if movingai.HEADER.search(page.data[:400]):
-        return movingai.to_maze(page, request)
+    if b"map" in page.data[:400].lower():
+        from mazekit.formats import movingai
+
+        if movingai.HEADER.search(page.data[:400]):
+            return movingai.to_maze(page, request)
     return _read_page(page, request, guess=True)
 
 
@@ -29,35 +36,40 @@ def read_grid(data: bytes, request: Request) -> Maze:
 
 def read_drawing(data: bytes, request: Request) -> Maze:
     """Walls drawn as lines."""
+    from mazekit.formats import drawings
+
     body, header = captions.split(to_page(data), "")
     return drawings.to_maze(_expanded(body), request, header)
 
 
 def read_num(data: bytes, request: Request) -> Maze:
     """Micromouse's line for each cell."""
+    from mazekit.formats import micromouse
+
     return micromouse.from_num(captions.split(to_page(data), "")[0], request)
 
 
 def read_movingai(data: bytes, request: Request) -> Maze:
     """A Moving AI map."""
+    from mazekit.formats import movingai
+
     return movingai.to_maze(to_page(data), request)
 
 
 def _read_page(page: Page, request: Request, guess: bool) -> Maze:
     wall = request.wall
-    listed = None if set(wall) & set("[({") else lists.unwrap(page)
-    if listed:
+    if listed := _listed(page, wall):
         body, header, separator = listed
     else:
         body, header = captions.split(page, wall)
         body = values.without_numbering(body)
-        if guess and not wall and micromouse.is_num(body):
-            return micromouse.from_num(body, request)
+        if guess and not wall and (maze := _numbered(body, request)):
+            return maze
         separator = values.find_separator(body, wall)
     if separator:
         sheet = values.split(body, separator)
-    elif guess and not wall and drawings.is_drawing(body):
-        return drawings.to_maze(_expanded(body), request, header)
+    elif guess and not wall and (maze := _drawn(body, request, header)):
+        return maze
     else:
         sheet = _packed(_expanded(body), header, wall)
     if not sheet.codes.size:
@@ -65,6 +77,31 @@ def _read_page(page: Page, request: Request, guess: bool) -> Maze:
     _check_header(header, sheet)
     kept = "," if separator == b"," and not listed else " " * (sheet.step > 1)
     return grids.to_maze(sheet, request, header, kept)
+
+
+def _listed(page: Page, wall: str) -> tuple[Page, Header, bytes] | None:
+    if set(wall) & set("[({") or not any(each in page.data[:_SAMPLE] for each in b"[({"):
+        return None
+    from mazekit.formats import lists
+
+    return lists.unwrap(page)
+
+
+def _numbered(body: Page, request: Request) -> Maze | None:
+    if not body.data[:400].lstrip(b" \t\n,;")[:1].isdigit():
+        return None
+    from mazekit.formats import micromouse
+
+    return micromouse.from_num(body, request) if micromouse.is_num(body) else None
+
+
+def _drawn(body: Page, request: Request, header: Header) -> Maze | None:
+    if body.names[-1].isascii() and b"|" not in body.data:
+        return None
+    from mazekit.formats import drawings
+
+    drawn = drawings.is_drawing(body)
+    return drawings.to_maze(_expanded(body), request, header) if drawn else None
 
 
 def _expanded(body: Page) -> Page:

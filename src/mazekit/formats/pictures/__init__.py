@@ -3,10 +3,10 @@
 from mazekit.core.errors import MazeError
 from mazekit.core.grid import Position
 from mazekit.core.maze import Maze
-from mazekit.formats.ends import Request, with_ends
+from mazekit.formats.ends import Request, is_boxed_in, with_ends
 from mazekit.formats.pictures import lattice, own, polarity
 from mazekit.formats.pictures.lattice import Reading
-from mazekit.formats.pictures.opening import Picture, decode, indexed
+from mazekit.formats.pictures.opening import Picture, check_sides, decode, indexed
 from mazekit.formats.pictures.spots import marked_ends
 from mazekit.formats.pictures.tones import INK, NAME_THE_WALL, Tones, guesses
 
@@ -22,6 +22,7 @@ def read(data: bytes, request: Request) -> Maze:
     if not request.wall and (found := own.read(image, picture)):
         return _to_maze(data, request, *found, use_gaps=False)
     del image
+    check_sides(picture.pixels.shape)
     options = _guesses(picture, request)
     for tones in options:
         if request.wall:
@@ -34,6 +35,8 @@ def read(data: bytes, request: Request) -> Maze:
                 reading.rows.size, reading.cols.size
             )
             ends = marked_ends(picture, tinted, reading, reach)
+            if not request.wall and reading.rows.size > 1:
+                _check_marks(reading, *ends)
             return _to_maze(data, request, reading, *ends)
     strength = options[0].strength(picture)
     if max(strength.shape) > _SMALL and lattice.seems_regular(strength):
@@ -60,6 +63,16 @@ def _accounts_for(reading: Reading, tinted: int) -> bool:
     """Whether the other colours are few enough to be marks or a wash, and not the real maze."""
     is_maze = polarity.is_closed(reading.walls) and min(reading.walls.shape) > 6
     return tinted < (1 if is_maze else 0.2) * reading.area
+
+
+def _check_marks(reading: Reading, start: Position | None, goals: list[Position]) -> None:
+    """Refuse a mark with no way out: it has a dark outline, or stands on what is really floor."""
+    for mark in [*filter(None, [start]), *goals]:
+        if is_boxed_in(reading.walls, mark):
+            raise MazeError(
+                f"the mark at {mark} is walled in, perhaps by its own outline; if it truly is,"
+                f" {NAME_THE_WALL}"
+            )
 
 
 def _by_pixels(

@@ -10,10 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazekit.core.errors import MazeError
 from mazekit.core.grid import Array
-
-MAX_SIDE = 2**19
 
 _COHERENCE = 0.72  # 1 for perfect edges; rounding to pixels at a pitch of 3 leaves 0.83
 _PEAKS = 4
@@ -51,12 +48,6 @@ class Bands(NamedTuple):
 def pixels(size: int) -> Bands:
     """Each pixel is a band."""
     return Bands(np.arange(size + 1.0), None)
-
-
-def check_sides(shape: tuple[int, ...]) -> None:
-    """Refuse a picture too long for its spectrum to be taken."""
-    if max(shape) > MAX_SIDE:
-        raise MazeError(f"a picture of several pixels a square may have {MAX_SIDE:,} pixels a side")
 
 
 def candidates(ink: Array) -> list[Bands]:
@@ -105,14 +96,15 @@ def _bands(pitch: float, begin: float, end: float, size: int) -> Iterator[Bands]
     thickness = (end - begin) % pitch
     skew = (thickness + pitch / 2) % pitch - pitch / 2
     steps = pitch * np.arange(-2 - begin // pitch, (size - begin) // pitch + 3)
-    if (abs(skew) < max(1.2, 0.15 * pitch) and pitch > 2.4) or abs(
-        skew
-    ) < 0.3:  # Walls and floor are blocks of one size.
+    if abs(skew) < (max(1.2, 0.15 * pitch) if pitch > 2.4 else 0.3):  # blocks of one size
         yield _covering(begin + skew / 2 + steps, None, size)
     if 0.5 < thickness < pitch - 0.5:
         cuts = (begin + steps[:, None] + (0, thickness)).ravel()
-        equal = abs(thickness - pitch / 2) < max(0.3, 0.04 * pitch)
-        yield _covering(cuts, None if equal else np.arange(len(cuts) - 1) % 2 == 0, size)
+        uneven = abs(thickness - pitch / 2)
+        if uneven >= max(0.3, 0.04 * pitch):
+            yield _covering(cuts, np.arange(len(cuts) - 1) % 2 == 0, size)
+        if uneven < max(1.0, 0.04 * pitch):  # Blur or rounding makes equal blocks look unequal.
+            yield _covering(cuts, None, size)
 
 
 def _covering(cuts: Array, lines: Array | None, size: int) -> Bands:

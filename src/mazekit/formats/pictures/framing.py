@@ -20,7 +20,8 @@ def walled_boxes(ink: Array) -> Iterator[Box]:
         # Titles and arrows make short lines, where the outer walls make long ones.
         box = within(figure, (span(across > across.max() / 2), span(down > down.max() / 2)))
         closed = _closure(ink[box]) if min(ink[box].shape) > 2 else 0
-        if closed > 0.97 or (closed > closure and _stubs(ink, box) < 7):  # Axes have many ticks.
+        # Axes have many ticks, and an inner line of the maze has gaps as well as stubs.
+        if closed > 0.97 or (closed > closure and _stubs(ink, box) < (7 if closed > 0.93 else 3)):
             yield box
 
 

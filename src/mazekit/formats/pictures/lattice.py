@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.core.grid import Array
-from mazekit.formats.outline import border, bounds
-from mazekit.formats.pictures import bands, framing
+from mazekit.formats.outline import border, bounds, sides
+from mazekit.formats.pictures import bands, framing, tiles
 from mazekit.formats.pictures.bands import Bands
 from mazekit.formats.pictures.framing import Box
 from mazekit.formats.pictures.tones import INK
@@ -45,13 +45,13 @@ class Reading(NamedTuple):
 def recover(strength: Array) -> Reading | None:
     """The squares of a picture of how strongly each pixel is wall, if it has a lattice."""
     # Small print and noise make narrow passages too, but not a coarse pitch.
-    fine = is_pixel_maze(strength) and not seems_regular(strength[:600, :600], _FINE)
+    corner = strength[:600, :600]
+    fine = is_pixel_maze(strength) and not (seems_regular(corner, _FINE) or _tiled(corner))
     if fine and (reading := _fine(strength)):
         return reading
-    bands.check_sides(strength.shape)
     ink = strength > INK
     whole = slice(0, ink.shape[0]), slice(0, ink.shape[1])
-    if reading := _walled(strength, ink, whole, _FRAMES):
+    if reading := _tiled(strength) or _walled(strength, ink, whole, _FRAMES):
         return reading
     reading = _fit(strength, whole)
     if reading and reading.rows.lines is None and reading.fills(ink.shape):
@@ -104,14 +104,30 @@ def _fine(strength: Array) -> Reading | None:
         inner = bounds(strength > 127)
         box = inner if (border(strength[inner]) > 127).mean() > 0.85 else box
     corner = strength[box][:400, :400] > 127
-    sides = [bands.candidates(side)[:1] for side in (corner, corner.T)]
-    if all(found and 1.1 < found[0].size < _FINE and len(found[0].cuts) > 12 for found in sides):
-        bands.check_sides(strength.shape)
+    axes = [bands.candidates(side)[:1] for side in (corner, corner.T)]
+    if all(found and 1.1 < found[0].size < _FINE and len(found[0].cuts) > 12 for found in axes):
         return _fit(strength, box)
     sample = strength[:: len(strength) // 300 + 1]
-    if np.count_nonzero((sample > INK) & (sample < 255 - INK)) > 0.1 * sample.size:
+    grey = np.count_nonzero((sample > 64) & (sample < 192))
+    if grey and (route := _as_route((strength > 64) & (strength < 192))) is not None:
+        strength = strength * ~route
+    elif np.count_nonzero((sample > INK) & (sample < 255 - INK)) > 0.1 * sample.size:
         return None
     walls, rows, cols = pixel_by_pixel(strength[box])
+    return Reading(walls, rows.moved(box[0].start), cols.moved(box[1].start))
+
+
+def _tiled(strength: Array) -> Reading | None:
+    """One square for each tile, if seams part them and some of them are filled."""
+    box = bounds(strength > INK)
+    part = strength[box]
+    found = tiles.unseamed(part)
+    if not found or _stretch(*found) > 2.5:
+        return None
+    rows, cols = found
+    walls = _blocks(_levels(part, rows, cols, thin=False))
+    if walls is None or walls.all() or walls.mean() < 0.04:  # Squared paper has no filled tiles.
+        return None
     return Reading(walls, rows.moved(box[0].start), cols.moved(box[1].start))
 
 
@@ -134,7 +150,7 @@ def _walled(strength: Array, ink: Array, area: Box, frames: int) -> Reading | No
 
 def _fit(strength: Array, box: Box) -> Reading | None:
     part = strength[box]
-    for level in (INK, 140):
+    for level in (INK, 140, 200):
         ink = part > level
         pairs = list(product(bands.candidates(ink.T), bands.candidates(ink)))
         for rows, cols in sorted(pairs, key=lambda pair: _stretch(*pair) > 1.2):
@@ -164,7 +180,7 @@ def _stretch(rows: Bands, cols: Bands) -> float:
 def _sample(strength: Array, rows: Bands, cols: Bands) -> Array | None:
     """The walls under these bands, or None if too many squares are neither wall nor open."""
     thin = max(rows.line_share, cols.line_share) < _THIN
-    levels = _reduce(_reduce(strength, rows, thin).T, cols, thin).T / 255
+    levels = _levels(strength, rows, cols, thin)
     if rows.lines is None or cols.lines is None:
         even = max(abs(each.line_share - 0.5) for each in (rows, cols)) < 0.15
         walls = _blocks(levels) if even else None
@@ -175,15 +191,41 @@ def _sample(strength: Array, rows: Bands, cols: Bands) -> Array | None:
     posts, cells = np.ix_(rows.lines, cols.lines), np.ix_(~rows.lines, ~cols.lines)
     if walls is None or walls[cells].any() or walls[posts].mean() < 0.65:
         return None
+    if _stretch(rows, cols) > 1.2 and (_is_overtone(walls) or _is_overtone(walls.T)):
+        return None
     walls[posts] = True
+    for side in sides(walls):  # A line drawn along the picture's edge often falls just outside.
+        if len(side) > 7 and not side[1::2].any():
+            side[:] = True
     return walls
 
 
+def _is_overtone(walls: Array) -> bool:
+    """Whether half the inner lines hold no wall, so that the rows are cut too finely."""
+    used = np.count_nonzero(walls[2:-2:2, 1::2], axis=1) > 0
+    return len(used) > 2 and bool(used.mean() <= 0.5)
+
+
+def _levels(strength: Array, rows: Bands, cols: Bands, thin: bool) -> Array:
+    return _reduce(_reduce(strength, rows, thin).T, cols, thin).T / 255
+
+
 def _blocks(levels: Array) -> Array | None:
+    route = _as_route((levels > 0.25) & (levels < 0.75))
+    levels = levels if route is None else levels * ~route
     walls: Array = levels > 0.5
     doubt = np.abs(levels - walls)
     crisp = np.median(doubt) < 0.01
     return walls if doubt.max() < (0.33 if crisp else 0.42) and doubt.mean() < 0.2 else None
+
+
+def _as_route(grey: Array) -> Array | None:
+    """The grey squares, if they make one line with two ends, as a drawn solution does."""
+    if np.count_nonzero(grey) < 8:
+        return None
+    padded = np.pad(grey, 1).view(np.uint8)
+    beside = (padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:])[grey]
+    return grey if np.count_nonzero(beside == 1) == np.count_nonzero(beside != 2) == 2 else None
 
 
 def _lines(levels: Array, rows: Array, cols: Array) -> Array | None:

@@ -13,9 +13,9 @@ from mazekit.core.errors import MazeError
 from mazekit.core.grid import MAX_SQUARES, Array
 from mazekit.formats.page import blocks
 
-MAX_COLOUR_PIXELS = (
-    2**27
-)  # Full colour takes four bytes a pixel to decode, where a palette takes one.
+MAX_COLOUR_PIXELS = 2**27  # Full colour takes four bytes a pixel, where a palette takes one.
+MAX_SIDE = 2**19  # Finding the pitch takes a spectrum along each side.
+MAX_OWN_SIDE = 2**26  # Our own pictures state their pitch.
 
 _PLUGINS = ("Png", "Jpeg", "Gif", "Bmp", "Ppm", "Tiff", "WebP")
 _INDEXED = ("1", "L", "P")
@@ -98,10 +98,17 @@ def _identify(data: bytes) -> Image.Image:
 
 def _check_size(image: Image.Image) -> None:
     limit = MAX_SQUARES if image.mode in _INDEXED else MAX_COLOUR_PIXELS
-    if not 0 < image.width * image.height <= limit or max(image.size) > 1 << 26:
+    if not 0 < image.width * image.height <= limit:
         kind = "a picture" if image.mode in _INDEXED else "a full-colour picture"
         size = f"{image.width:,} x {image.height:,}"
         raise MazeError(f"{size} pixels is past the limit of {limit:,} for {kind}")
+    check_sides(image.size, MAX_OWN_SIDE if "mazekit" in image.info else MAX_SIDE)
+
+
+def check_sides(size: tuple[int, ...], limit: int = MAX_SIDE) -> None:
+    """Refuse a picture that is too long or too tall."""
+    if max(size) > limit:
+        raise MazeError(f"{max(size):,} pixels is past the limit of {limit:,} for a picture's side")
 
 
 def _palette(image: Image.Image) -> Array:

@@ -6,6 +6,7 @@ from mazekit.core.errors import MazeError
 from mazekit.core.flood import distances
 from mazekit.core.grid import Array
 from mazekit.core.maze import Maze
+from mazekit.formats.cells import is_lattice
 from mazekit.formats.outline import border
 from mazekit.formats.pictures import lattice
 from mazekit.formats.pictures.lattice import Reading
@@ -34,6 +35,8 @@ def _likelier(dark: Reading, light: Reading, shape: tuple[int, ...]) -> Reading:
     if _is_fat(dark) != _is_fat(light):
         return dark if _is_fat(light) else light
     if _joined_share(dark.walls) < 0.9 and not _is_margin(light.walls):
+        return light
+    if is_lattice(light.walls) and not is_lattice(dark.walls) and not _is_margin(light.walls):
         return light
     # Either colour may be only a margin round a maze of the other.
     rings = max(np.subtract(light.walls.shape, dark.walls.shape), key=abs) / 2

@@ -29,7 +29,10 @@ class Tones(NamedTuple):
 
     def strength(self, picture: Picture) -> Array:
         """The level of every pixel."""
-        return picture.paint(self.levels(picture.palette))
+        levels = self.levels(picture.palette)
+        return picture.paint(
+            levels if self.exact else np.maximum(levels, self._under_marks(picture))
+        )
 
     def levels(self, palette: Array) -> Array:
         """From 0 for floor to 255 for wall. Other colours are marks or a route, so floor too."""
@@ -41,7 +44,7 @@ class Tones(NamedTuple):
 
     def tinted(self, palette: Array) -> Array:
         """Which colours are no blend of wall and floor."""
-        return self._project(palette)[1] > 1.5
+        return self._project(palette)[1] > 1.4
 
     def suited_to(self, picture: Picture) -> "Tones":
         """Exact, if many other colours cover much of the picture."""
@@ -51,14 +54,37 @@ class Tones(NamedTuple):
         washed = broad.sum() > 12 and picture.counts[broad].sum() > 0.25 * picture.pixels.size
         return self._replace(exact=bool(washed))
 
+    def _under_marks(self, picture: Picture) -> Array:
+        """The levels of colours that blend a wall with a mark, as where JPEG bleeds over a line."""
+        palette, counts = picture.palette, picture.counts
+        levels, tint = np.zeros(len(palette), np.uint8), self._project(palette)[1]
+        # A line thinner than a pixel only looks grey: what it adds to a mark is black, or white.
+        ink = self.wall if np.ptp(self.wall) > 20 else 255.0 * (self.wall > self.floor)
+        gain = 255 * np.linalg.norm(ink - self.floor) / np.linalg.norm(self.wall - self.floor)
+        for channel in range(3):
+            alike = (tint > 0.7) & (palette.argmax(axis=1) == channel)
+            mark = int((counts * alike).argmax())
+            flat = alike[mark] and tint[mark] > 1.5 and counts[mark] > 0.3 * counts[alike].sum()
+            if flat and np.abs(palette[mark] - ink).max() > 60:
+                share, aside = _blend(palette, palette[mark], ink)
+                blended = alike & (share > 0.3) & (aside < 45)
+                levels[blended] = (gain * share[blended]).clip(0, 255)
+        return levels
+
     def _project(self, palette: Array) -> tuple[Array, Array]:
         """How far each colour lies from floor towards wall, and how many tints it lies aside."""
-        axis, offset = self.wall - self.floor, palette - self.floor
-        along = offset @ axis / (axis @ axis)
-        aside = np.linalg.norm(offset - along[:, None] * axis, axis=1)
+        along, aside = _blend(palette, self.floor, self.wall)
+        contrast = float(np.linalg.norm(self.wall - self.floor))
         # JPEG drains the colour from thin lines, so grey is never a tint.
         coloured = np.ptp(palette, axis=1) > 40
-        return along, coloured * aside / min(_TINT, 0.18 * float(np.linalg.norm(axis)))
+        return along, coloured * aside / min(_TINT, 0.18 * contrast)
+
+
+def _blend(colours: Array, base: Array, other: Array) -> tuple[Array, Array]:
+    """How much of `other` each colour mixes into `base`, and how far it is from such a mix."""
+    axis, offset = other - base, colours - base
+    along = offset @ axis / (axis @ axis)
+    return along, np.linalg.norm(offset - along[:, None] * axis, axis=1)
 
 
 def guesses(picture: Picture, wall: str) -> list[Tones]:
@@ -80,14 +106,22 @@ def guesses(picture: Picture, wall: str) -> list[Tones]:
             pair = sorted((first, second), key=lambda each: float(colours[each] @ (3, 6, 1)))
             pairs += [pair] * (pair not in pairs)
     found = [Tones(colours[dark], colours[light]).suited_to(picture) for dark, light in pairs]
+    if len(found) == 2 and _lies_between(*found):
+        found.reverse()
     return [each.swapped() for each in found] if wall.lower() == "light" else found
+
+
+def _lies_between(pale: Tones, strong: Tones) -> bool:
+    """Whether one guess is only the blurred edge of the other, which happens to look grey."""
+    (wall, floor), aside = _blend(np.array([pale.wall, pale.floor]), strong.floor, strong.wall)
+    return bool(aside.max() < 20 and abs(floor) < 0.1 and 0 < wall < 0.6)
 
 
 def hues(palette: Array) -> Array:
     """GREEN, BLUE or RED for each strong colour of such a hue, and otherwise 0."""
     red, green, blue = palette.T.astype(np.float32)
     angle = np.degrees(np.arctan2(3**0.5 * (green - blue), 2 * red - green - blue))
-    strong = np.ptp(palette, axis=1) > np.maximum(80, 0.45 * palette.max(axis=1))
+    strong = np.ptp(palette, axis=1) > np.maximum(80, 0.35 * palette.max(axis=1))
     found = np.zeros(len(palette), np.uint8)
     for hue, (low, high) in _HUES.items():
         found[strong & ((angle - low) % 360 < high - low)] = hue
