@@ -215,6 +215,11 @@ def test_a_mark_in_a_gap_is_no_post():
     assert (maze.start, maze.goal) == ((0, 3), (3, 5))
 
 
+def test_a_mark_in_the_outer_wall_opens_it():
+    maze = mk.loads("+-S-+---+\n|       |\n+---+-E-+")
+    assert mk.dumps(maze, "blocks") == "#S###\n#   #\n###E#\n"
+
+
 def test_a_blocked_matrix_has_no_path():
     for text in ("S 1 E", "S 0 1 0\n0 0 1 0\n1 1 1 0\n0 0 0 E"):
         assert mk.solve(mk.loads(text)).status == "no-path"
@@ -263,6 +268,11 @@ def test_a_blocked_matrix_has_no_path():
         ("+---+---+\n|S      |\n+-  +   +\n|     E |\n+---+---+", {}, "line 3.*partly"),
         ("1 0 0 0\n1 1 0 1\n0 1 0 0\n1 1 1 1", CORNERS, "--wall 0"),
         ("S1011\n01110\n11010\n10011\n1101E", {}, "--wall 0"),
+        ("101111\n101010\n101011\n111011", CORNERS, "--wall 0"),
+        ("1 0 0\n1 1 0\n0 1 1", CORNERS, "--wall 0"),
+        ("S..0.\n.0.0.\n.0..E", {}, "which of"),
+        ("S.o..\n..o..\n.oo..\n....E", {}, "which of"),
+        ("%%%%%%\n%P ..%\n%.  G%\n%%%%%%", {}, "ghost"),
         ("2 1 0 0\n1 1 0 1\n0 1 0 1\n1 1 1 3", {}, "--wall 0"),
         ("type octile\nheight 3\nwidth 2\nmap\n..\n.@\n", {}, "height 3.*2 x 2"),
         ("type octile\nheight 99999\nwidth 99999\nmap\n", {}, "limit"),

@@ -193,7 +193,7 @@ def _is_header(line: str, model: str) -> bool:
     if len(line) > 80 or not _NUMBERS.fullmatch(line):
         return False
     numbers = re.findall(r"\d+", line)
-    if not re.search("[01]", model) and model.strip("SEo<>^v., "):
+    if not re.search("[01]", model) and model.strip("SEo<>^v.:, "):
         return True
     if len(numbers) > 4 or max(map(len, numbers)) > 5:
         return False

@@ -90,6 +90,9 @@ def _dashed(sheet: Sheet) -> Lattice:
     step = _pitch(posts)
     if min(pitch) < 2 or (step > pitch[1] and posts[::step].all() and posts.sum() > 3):
         raise MazeError(f"the drawing's posts are not evenly spaced; {_AS_GRID}")
+    for edge in (0, -1):  # A mark in the outer wall, as in +-S-+, opens that whole stretch.
+        letters = np.isin(codes[edge, :-1], list(b"- "), invert=True).reshape(-1, pitch[1])
+        dashes[edge, :-1] &= ~letters[:, 1:].any(axis=1).repeat(pitch[1])
     across = _walls(sheet, dashes[:: pitch[0]], pitch, axis=1)
     down = _walls(sheet, bars[:, :: pitch[1]], pitch, axis=0)
     return Lattice("micromouse" if corner == ord("o") else "drawing", across, down, pitch)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mazekit.core.errors import MazeError
-from mazekit.core.grid import Position, new_grid, unpadded
+from mazekit.core.grid import new_grid, unpadded
 from mazekit.core.maze import Maze
 from mazekit.formats.captions import Header
 from mazekit.formats.ends import Request, listed_ends, with_ends
@@ -25,7 +25,10 @@ def to_maze(sheet: Sheet, request: Request, header: Header, separator: str = "")
     marks = find_marks(sheet, others, request)
     floor = others.keys() - marks.start_symbols - marks.goal_symbols
     if not request.wall:
-        _check_floor(sheet, walls, floor)
+        _check_floor(sheet, walls, floor, marks)
+    pac_man = walls == {"%"} and marks.start_symbols == {"P"} and floor >= {" ", "."}
+    if pac_man and marks.goals and request.goal is None:
+        raise MazeError("with several pellets, G may be a ghost and no goal; give --goal ROW,COL")
     maze = with_walls(sheet, walls)
     either = not request.wall and walls == {"1"} and "0" in floor
     if either and header.wall == "0":
@@ -54,18 +57,25 @@ def wall_symbols(counts: dict[str, int], wall: str) -> set[str]:
     return found
 
 
-def _check_floor(sheet: Sheet, walls: set[str], floor: set[str]) -> None:
+def _check_floor(sheet: Sheet, walls: set[str], floor: set[str], marks: Marks) -> None:
     if strange := floor - FLOOR - TRAIL:
         raise unknown_symbol(sheet, strange, _NAME_THEM)
     if len(floor & FLOOR - {".", "·"}) > 1:
         raise MazeError(f"some of {listing(floor)} may be wall; {_NAME_THEM}")
-    rows, cols = sheet.codes.shape
-    corners: list[Position] = [(0, 0), (0, cols - 1), (rows - 1, 0), (rows - 1, cols - 1)]
-    walled_by_trail = len(floor & TRAIL) == 1 and all(
-        sheet.names[sheet.codes[each]] in TRAIL for each in corners
-    )
-    if not walls and len(floor) > 1 and (" " in floor or {".", "-"} <= floor or walled_by_trail):
+    if not walls and len(floor) > 1 and not _is_bare_floor(sheet, floor, marks):
         raise MazeError(f"cannot tell which of {listing(floor)} is wall; {_NAME_THEM}")
+
+
+def _is_bare_floor(sheet: Sheet, floor: set[str], marks: Marks) -> bool:
+    """Whether a grid with no known wall holds one kind of floor and a trail from its start."""
+    if " " in floor or len(floor & FLOOR) > 1 or marks.start is None:
+        return False
+    rows, cols = sheet.codes.shape
+    corners = sheet.cut(slice(0, None, max(rows - 1, 1)), slice(0, None, max(cols - 1, 1)))
+    if min(rows, cols) > 2 and floor & TRAIL == {"o"} and corners.mask({"o"}).all():
+        return False
+    near = sheet.cut(*(slice(max(at - 1, 0), at + 2) for at in marks.start))
+    return bool(near.mask(TRAIL | marks.goal_symbols).any())
 
 
 def with_walls(sheet: Sheet, walls: set[str]) -> Maze:

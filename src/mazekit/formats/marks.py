@@ -7,7 +7,7 @@ from mazekit.core.grid import Position
 from mazekit.formats.ends import Request
 from mazekit.formats.page import Sheet
 
-FLOOR = set(" .-_0·⬜□")
+FLOOR = set(" .-_0·⬜□░")
 TRAIL = set("o<>^v:")  # what a solved picture adds
 _GOALS_OF = {"S": "EFGT", "A": "B", "P": "GE", "2": "3"}  # in either case
 

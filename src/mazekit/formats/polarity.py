@@ -14,7 +14,7 @@ from mazekit.formats.outline import border, is_framed
 def zero_is_wall(maze: Maze, marks: Marks, request: Request) -> bool:
     """Whether `maze`, read with 1 as wall, is inside out. Raises where it only may be."""
     ones = maze.walls
-    if min(ones.shape) < 4 or np.count_nonzero(~border(ones)) <= 2:
+    if min(ones.shape) < 3 or np.count_nonzero(~border(ones)) <= 2:
         return False
     marked = [*filter(None, [marks.start]), *marks.goals]
     ringed = min(ones.shape) > 4 and np.count_nonzero(border(ones)) <= 2
@@ -24,11 +24,12 @@ def zero_is_wall(maze: Maze, marks: Marks, request: Request) -> bool:
         return True
     if ringed:
         suspect = int(np.count_nonzero(ones[1:-1, 1:-1])) > 0.4 * ones[1:-1, 1:-1].size
-    elif len(marked) > 1 and _zeros_lie_in_pieces(maze, marked):
-        suspect = True
-    else:
-        named = (_names_a_one(ones, each) for each in (request.start, request.goal))
-        suspect = not marked and not is_framed(ones) and all(named)
+    elif marked:
+        suspect = len(marked) > 1 and _zeros_lie_in_pieces(maze, marked)
+    elif suspect := all(_names_a_one(ones, each) for each in (request.start, request.goal)):
+        nearest = maze.with_ends(request.start, request.goal)
+        ends = [*filter(None, [nearest.start]), *nearest.goals]
+        suspect = not is_framed(ones) or _zeros_lie_in_pieces(maze, ends)
     if suspect and _ones_join_the_ends(ones, marked, marks, request):
         raise MazeError(
             "cannot tell whether 1 or 0 is wall: the ends and the border suggest 0;"

@@ -73,7 +73,8 @@ def squares(thing: Thing, style: Style, breadcrumbs: bool = False) -> Array:
     codes += ord(style.open)
     if isinstance(thing, Result):
         if breadcrumbs:
-            codes[thing.visited] = ord(":" if style.open == "." else ".")
+            dotted = style.open != "." and maze.walls.any()  # Else dots could pass for walls.
+            codes[thing.visited] = ord("." if dotted else ":")
         _draw_route(codes, thing)
     if maze.goals:
         codes[tuple(np.transpose(maze.goals))] = ord(style.goal)

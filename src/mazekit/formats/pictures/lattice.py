@@ -256,7 +256,7 @@ def _reduce(strength: Array, found: Bands, thin: bool) -> Array:
     lines = found.lines if thin and found.lines is not None else np.zeros(len(low), bool)
     if thin:  # Nearly the whole length of a line, since a mark may hide its middle.
         inset = np.minimum(inset, np.maximum(0.1 * (high - low), 2.5))
-    inset[lines] = -min(0.08 * found.size + 0.4, 0.2 * found.size)
+    inset[lines] = -min(0.08 * found.size + 1.2, 0.22 * found.size)
     middle = np.floor(found.centres)
     first = np.minimum(np.round(low + inset), middle).clip(0, len(strength) - 1).astype(int)
     last = np.maximum(np.round(high - inset), middle + 1).clip(1, len(strength)).astype(int)
