@@ -159,6 +159,17 @@ def test_outer_lines_that_fell_off_the_picture():
     assert read > 15
 
 
+@pytest.mark.parametrize("side", [3, 7, 12.3])
+def test_small_hand_made_mazes_in_blocks(side):
+    rng = np.random.default_rng(6)
+    for _ in range(40):
+        walls = np.pad(rng.random(rng.integers(6, 10, 2)) < 0.35, 1, constant_values=True)
+        walls[:3, 1] = walls[-3:, -2] = False
+        size = [round(side * each) for each in walls.shape[::-1]]
+        image = Image.fromarray(~walls).resize(size, Image.Resampling.NEAREST)
+        assert np.array_equal(mk.loads(encoded(image), wall="dark").walls, walls)
+
+
 def test_blocks_of_two_and_a_half_pixels_that_are_no_lattice():
     walls = np.array(GAPS.walls)
     walls[7, 7] = True

@@ -220,6 +220,13 @@ def test_a_mark_in_the_outer_wall_opens_it():
     assert mk.dumps(maze, "blocks") == "#S###\n#   #\n###E#\n"
 
 
+def test_marks_in_a_lattices_corners_do_not_turn_it_inside_out():
+    walls = np.array(MAZE.walls)
+    walls[:2, 0] = walls[-1, -2:] = False
+    maze = mk.Maze(walls, "top-left", "bottom-right")
+    assert mk.loads(text_of(maze, **DIGITS)) == maze
+
+
 def test_a_blocked_matrix_has_no_path():
     for text in ("S 1 E", "S 0 1 0\n0 0 1 0\n1 1 1 0\n0 0 0 E"):
         assert mk.solve(mk.loads(text)).status == "no-path"
@@ -242,6 +249,7 @@ def test_a_blocked_matrix_has_no_path():
         ("*X*\n*X*\n***", {}, "--wall"),
         ("#####\n#S**#\n# #E#\n#####", {}, "--wall"),
         ("ooooo\noS Eo\nooooo", {}, "--wall"),
+        ("ooooo\noS..o\nooo.o\noE..o\nooooo", {}, "--wall"),
         ("XXXXX\nXSxEX\nXXXXX", {}, "--wall"),
         ("#####\n#S-E#\n#   #\n#####", {}, "--wall"),
         ("# # # #\n# S - #\n# - -\n# - E #\n# # # #", {}, "line 3"),
@@ -273,6 +281,7 @@ def test_a_blocked_matrix_has_no_path():
         ("S..0.\n.0.0.\n.0..E", {}, "which of"),
         ("S.o..\n..o..\n.oo..\n....E", {}, "which of"),
         ("%%%%%%\n%P ..%\n%.  G%\n%%%%%%", {}, "ghost"),
+        ("0000000\n0211100\n0000100\n0031100\n0000000\n0000000", {}, "--wall 0"),
         ("2 1 0 0\n1 1 0 1\n0 1 0 1\n1 1 1 3", {}, "--wall 0"),
         ("type octile\nheight 3\nwidth 2\nmap\n..\n.@\n", {}, "height 3.*2 x 2"),
         ("type octile\nheight 99999\nwidth 99999\nmap\n", {}, "limit"),

@@ -72,7 +72,8 @@ def _is_bare_floor(sheet: Sheet, floor: set[str], marks: Marks) -> bool:
         return False
     rows, cols = sheet.codes.shape
     corners = sheet.cut(slice(0, None, max(rows - 1, 1)), slice(0, None, max(cols - 1, 1)))
-    if min(rows, cols) > 2 and floor & TRAIL == {"o"} and corners.mask({"o"}).all():
+    roomy = min(rows, cols) > 2 and sheet.mask(FLOOR).mean() > 0.15
+    if roomy and floor & TRAIL == {"o"} and corners.mask({"o"}).all():  # a border of o
         return False
     near = sheet.cut(*(slice(max(at - 1, 0), at + 2) for at in marks.start))
     return bool(near.mask(TRAIL | marks.goal_symbols).any())

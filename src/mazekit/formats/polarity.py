@@ -14,18 +14,22 @@ from mazekit.formats.outline import border, is_framed
 def zero_is_wall(maze: Maze, marks: Marks, request: Request) -> bool:
     """Whether `maze`, read with 1 as wall, is inside out. Raises where it only may be."""
     ones = maze.walls
-    if min(ones.shape) < 3 or np.count_nonzero(~border(ones)) <= 2:
-        return False
     marked = [*filter(None, [marks.start]), *marks.goals]
+    openings = np.count_nonzero(~border(ones))
+    on_posts = len(marked) > 1 and not np.any(np.array(marked) & 1)
+    # A lattice of 1s with its ends in its border looks the same, but has few gaps and a path.
+    if on_posts and _is_bare_lattice(ones, len(marked)):
+        inland = np.all(np.remainder(marked, np.subtract(ones.shape, 1)), axis=1).any()
+        return bool(inland or openings > 6 or _moves(maze, marked[0])[marked[1]] < 0)
+    if min(ones.shape) < 3 or openings <= 2:
+        return False
     ringed = min(ones.shape) > 4 and np.count_nonzero(border(ones)) <= 2
     if ringed and _is_lattice_of_ones(ones, marked or lone_gaps(~ones)):
         return True
-    if len(marked) > 1 and not np.any(np.array(marked) & 1) and _is_bare_lattice(ones, len(marked)):
-        return True
-    if ringed:
-        suspect = int(np.count_nonzero(ones[1:-1, 1:-1])) > 0.4 * ones[1:-1, 1:-1].size
-    elif marked:
-        suspect = len(marked) > 1 and _zeros_lie_in_pieces(maze, marked)
+    if marked:
+        suspect = is_framed(~ones) or (len(marked) > 1 and _zeros_lie_in_pieces(maze, marked))
+    elif ringed:
+        suspect = bool(lone_gaps(~ones)) or bool(ones[1:-1, 1:-1].mean() > 0.4)
     elif suspect := all(_names_a_one(ones, each) for each in (request.start, request.goal)):
         nearest = maze.with_ends(request.start, request.goal)
         ends = [*filter(None, [nearest.start]), *nearest.goals]
@@ -77,6 +81,12 @@ def _zeros_lie_in_pieces(maze: Maze, marked: list[Position]) -> bool:
     return len(reached) < 0.6 * (maze.walls.size - ones)
 
 
+def _moves(maze: Maze, source: Position) -> Array:
+    from mazekit.core.flood import distances
+
+    return distances(maze, source)
+
+
 def _names_a_one(ones: Array, end: object) -> bool:
     """Whether an end is given as a corner, such as "top-left", in which a 1 stands."""
     name = end[0] if isinstance(end, list) and len(end) == 1 else end
@@ -89,8 +99,6 @@ def _names_a_one(ones: Array, end: object) -> bool:
 def _ones_join_the_ends(
     ones: Array, marked: list[Position], marks: Marks, request: Request
 ) -> bool:
-    from mazekit.core.flood import distances
-
     zeros = ~ones
     for position in marked:
         zeros[position] = False
@@ -100,7 +108,7 @@ def _ones_join_the_ends(
         return False
     if not (other.start and other.goals):
         return False
-    reach = distances(other)
+    reach = _moves(other, other.start)
     # A few walls may join two near ends by chance; passages would be one network.
     far = min((reach[goal] for goal in other.goals if reach[goal] >= 0), default=0) > 3
     return bool(far and np.count_nonzero(reach >= 0) > 0.7 * np.count_nonzero(ones))

@@ -14,6 +14,8 @@ from mazekit.core.grid import Array
 
 _COHERENCE = 0.72  # 1 for perfect edges; rounding to pixels at a pitch of 3 leaves 0.83
 _PEAKS = 4
+_FEW = 40  # blocks a side; more have edges enough for a spectrum
+_LEAST_BLOCK = 6  # pixels: any edge is near the side of a smaller block
 _LINES = 1500  # rows of pixels that are looked at
 
 
@@ -40,14 +42,40 @@ class Bands(NamedTuple):
             return 0.5
         return float(np.diff(self.cuts)[self.lines][0]) / (2 * self.size)
 
+    def suits(self, blocks: "Bands") -> bool:
+        """Whether the pitch is a whole number of these blocks."""
+        count = self.size * (1 if self.lines is None else 2) / blocks.size
+        return abs(count - round(count)) < 0.01 * count
+
     def moved(self, by: int) -> "Bands":
         """The same bands in a picture that begins `by` pixels earlier."""
         return Bands(self.cuts + by, self.lines)
 
 
-def pixels(size: int) -> Bands:
-    """Each pixel is a band."""
-    return Bands(np.arange(size + 1.0), None)
+def even(size: int, count: int | None = None) -> Bands:
+    """Bands of one width; by default each is a pixel."""
+    return Bands(np.linspace(0, size, (count or size) + 1), None)
+
+
+def snug_blocks(ink: Array) -> tuple[Bands, Bands] | None:
+    """The largest square blocks that fill the picture and have every edge on their sides."""
+    edges = [np.count_nonzero(side[1:] != side[:-1], axis=1) for side in (ink, ink.T)]
+    places = [np.flatnonzero(each) + 1 for each in edges]
+    exact = int(np.gcd.reduce(np.concatenate([ink.shape, *places])))
+    # Rescaled blocks are off by up to a pixel, and their rounded corners add short edges.
+    sides = len(ink) / np.arange(4, _FEW)
+    for side in sides[sides > max(exact, _LEAST_BLOCK)]:
+        found = [even(size, max(round(size / side), 1)) for size in ink.shape]
+        long = (np.flatnonzero(each > side / 2) + 1 for each in edges)
+        if abs(found[1].cuts[1] / side - 1) < 0.03 and all(map(_keeps_to, long, found)):
+            return found[0], found[1]
+    rows, cols = (even(size, size // exact) for size in ink.shape)
+    return (rows, cols) if exact > 1 else None
+
+
+def _keeps_to(places: Array, blocks: Bands) -> bool:
+    width = blocks.cuts[1]
+    return bool((np.abs((places + width / 2) % width - width / 2) < 1.3).all())
 
 
 def candidates(ink: Array) -> list[Bands]:

@@ -1,6 +1,6 @@
 """Recovering a picture's squares. A guess at the lattice counts only if the pixels bear it out."""
 
-from itertools import product
+from itertools import compress, product
 from typing import NamedTuple
 
 import numpy as np
@@ -94,7 +94,7 @@ def _is_narrow(walls: Array) -> bool:
 
 def pixel_by_pixel(strength: Array, level: int = 127) -> Reading:
     """Each pixel as a square."""
-    return Reading(strength > level, *map(bands.pixels, strength.shape))
+    return Reading(strength > level, *map(bands.even, strength.shape))
 
 
 def _fine(strength: Array) -> Reading | None:
@@ -152,8 +152,7 @@ def _fit(strength: Array, box: Box) -> Reading | None:
     part = strength[box]
     for level in (INK, 140, 200):
         ink = part > level
-        pairs = list(product(bands.candidates(ink.T), bands.candidates(ink)))
-        for rows, cols in sorted(pairs, key=lambda pair: _stretch(*pair) > 1.2):
+        for rows, cols in _guesses(ink):
             walls = _sample(part, rows, cols) if _stretch(rows, cols) < 2.5 else None
             if (
                 walls is not None
@@ -162,6 +161,27 @@ def _fit(strength: Array, box: Box) -> Reading | None:
             ):
                 return Reading(walls, rows.moved(box[0].start), cols.moved(box[1].start))
     return None
+
+
+def _guesses(ink: Array) -> list[tuple[Bands, Bands]]:
+    """The likely rows and columns, best first."""
+    rows, cols = (filter(_is_firm, bands.candidates(side)) for side in (ink.T, ink))
+    pairs = sorted(product(rows, cols), key=lambda pair: _stretch(*pair) > 1.2)
+    snug = bands.snug_blocks(ink)
+    if not snug or min(len(each.cuts) for each in snug) < 5:
+        return pairs
+    narrow = _is_narrow(ink[np.ix_(*(each.centres.astype(int) for each in snug))])
+    if snug[0].size < 5 and not narrow:
+        return pairs
+    # A small maze has too few edges for its spectrum to be sure, so blocks that fit overrule it.
+    lined = [not narrow and all(each.lines is not None for each in pair) for pair in pairs]
+    suited = np.logical_or(lined, [all(map(Bands.suits, pair, snug)) for pair in pairs])
+    return [*compress(pairs, suited), snug, *compress(pairs, ~suited)]
+
+
+def _is_firm(found: Bands) -> bool:
+    """Bands of under two pixels can be bent to fit a few edges of any kind."""
+    return found.lines is not None or found.size > 1.95 or len(found.cuts) > 12
 
 
 def _explains(walls: Array, ink: Array, rows: Bands) -> bool:

@@ -23,8 +23,8 @@ def either_way(picture: Picture, tones: Tones) -> Reading | None:
         return dark
     light = lattice.recover(tones.swapped().strength(picture))
     if light and is_closed(light.walls) and _is_roomy(light) and _joined_share(light.walls) > 0.9:
-        if dark:
-            return _likelier(dark, light, picture.pixels.shape)
+        if dark:  # A loop of passage is a closed figure too, but a smaller one than any maze.
+            return _likelier(dark, light, picture.pixels.shape) if light.walls.size > 40 else dark
         return None if len(light.walls) >= _TINY and _is_margin(light.walls) else light
     if dark and _seems_inside_out(dark.walls):
         raise _doubt()
