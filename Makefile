@@ -1,4 +1,4 @@
-# Each target creates the environment that it needs, in .venv.
+# Each target creates the environment that it needs: .venv/.NAME records that an extra is in it.
 PYTHON ?= python3
 BIN := .venv/bin
 
@@ -25,10 +25,7 @@ gpu: .venv/.test .venv/.cuda
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/.base: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e .
-	@touch $@
-
 .venv/.%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e ".[$*]"
+	$(BIN)/python -m pip install -q -e ".$(if $(filter base,$*),,[$*])"
+	$(BIN)/python -m compileall -q src
 	@touch $@
