@@ -153,11 +153,10 @@ def _move_group(
             bits = word(key, (tick >> 5) + place)
             words[u64(lane * _WORDS + place)] = bits & u64(_NIBBLES)
             words[u64(_HIGH + lane * _WORDS + place)] = (bits >> 4) & u64(_NIBBLES)
-    for byte in range(8 * count):
+    for turn in range(16 * count):  # With two hops in this loop's body, registers spill.
+        byte = (turn >> 1) + (turn & 1) * 8 * _HIGH
         for lane in range(LANES):
             row[lane] = hop(table, row[lane], pairs[u64(8 * lane * _WORDS + byte)])
-        for lane in range(LANES):
-            row[lane] = hop(table, row[lane], pairs[u64(8 * (_HIGH + lane * _WORDS) + byte)])
     ended = _registers()  # Indexing `row` by a variable would force it out of registers.
     for lane in range(LANES):
         ended[lane] = row[lane]
