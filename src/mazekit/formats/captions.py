@@ -1,7 +1,8 @@
 """Telling a maze's rows from what stands round them: titles, size headers, labels and reports."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ _GLANCE = 400  # characters that tell what a line is
 _MARK_LETTERS = set("SEFGTABP")
 _NUMBERS = re.compile(r"[\s(\[\"]*\d{1,18}(?:[\s,;x×*()\[\]\"]+\d{1,18})*[\s,;)\]\"]*", re.I)
 _SIZE = re.compile(r"(?:#|//)?[\s\"]*(\d{1,18})\s*[x×]\s*(\d{1,18})\b", re.I)
+_NO_HEADER = re.compile(r"(?:\D*+\d++){5}|.*\d{6}")  # too many numbers, or too long a one
 _FURNITURE = re.compile(  # The last is Excel's note of the separator.
     r"\s*(?:([=~])\1{2,}|```\w*|\"\"\"?|\d{2,4}([-/.])\d\d\2\d{2,4}[\d :.TZ]*|sep=.)\s*"
 )
@@ -25,6 +27,8 @@ _LABEL = rf"(?i)<[-=]* *{_ROLE}\b|{_ROLE} *[-=]*>".encode()
 _NAMED_END = "(?i)" + _ROLE + r"[^\d\n]{1,16}(\d{1,9})(?:\.0+)?+[^\d\n]{1,10}(\d{1,9})"
 _NAMED_WALL = r'(?i)\b([01]) ?(?:[=:]|is|are) ?(?:a )?walls?\b|\bwall"? ?[=:] ?([01])\b(?! ?[=:])'
 _BANNER = r"(?i)\s*([#*%])\1+ +(?:maze|level|labyrinth)\b[\w ]* \1{2,}\s*"
+
+_Model = Callable[[], str]  # gives a typical row of the maze
 
 
 class Header(NamedTuple):
@@ -59,7 +63,7 @@ def split(page: Page, wall: str) -> tuple[Page, Header]:
     """The lines from the maze's first row to its last, with any blank ones beside them."""
     data = _with_labels_as_marks(page.data)
     end = _end_of_text(data)
-    model = _model_row(page, data, end, wall)
+    model = cache(lambda: _model_row(page, data, end, wall))  # Only a doubtful line needs it.
     top, above = _peel(page, _downward(data, end), model, wall, 0)
     bottom, below = _peel(page, _upward(data, top, end), model, wall, end)
     body = Page(data[top:bottom], page.names, 1 + count(data[:top], ord("\n")))
@@ -74,7 +78,7 @@ def split(page: Page, wall: str) -> tuple[Page, Header]:
     words = "\n".join(line for line in above + below if line.strip() not in sizes)
     ends = named_ends(words) if words else ()
     footer = [line for line in reversed(below) if _NUMBERS.fullmatch(line)]
-    if footer and re.search("[01]", model) and not re.search("[2-9]", "".join(footer)):
+    if footer and _has_bits(model()) and not re.search("[2-9]", "".join(footer)):
         line = body.first_line + count(body.data, ord("\n"))
         raise MazeError(f"line {line} is shorter than the rows above; the file may be cut short")
     if len(listed := (*numbers[2:], *(int(n) for line in footer for n in _numbers(line)))) == 4:
@@ -139,12 +143,12 @@ def _model_row(page: Page, data: bytes, end: int, wall: str) -> str:
     lines = (page.spell(line).rstrip() for line, _ in islice(_downward(data, end), MAX_CAPTIONS))
     plain = (line for line in lines if line.strip(" ,;\t") and not _is_caption(line, wall))
     rows = list(islice(plain, 11))
-    rows = [row for row in rows if not _is_header(row, row)] or rows
+    rows = [row for row in rows if not _is_header(row, partial(str, row))] or rows
     return sorted(rows, key=len)[len(rows) // 2] if rows else ""
 
 
 def _peel(
-    page: Page, lines: Iterator[tuple[bytes, int]], model: str, wall: str, edge: int
+    page: Page, lines: Iterator[tuple[bytes, int]], model: _Model, wall: str, edge: int
 ) -> tuple[int, list[str]]:
     """Skip lines until a row of the maze. Gives the place after the last caption, and them all."""
     captions: list[str] = []
@@ -152,8 +156,10 @@ def _peel(
         line = page.spell(codes)
         if not line.strip(' \t,;"\f'):
             continue
-        underline = set(line.strip()) == {"-"} and len(line.rstrip()) != len(model)
-        caption = _is_caption(line, wall) and not _is_spoilt_row(line, model)
+        underline = (
+            "-" in line and set(line.strip()) == {"-"} and len(line.rstrip()) != len(model())
+        )
+        caption = _is_caption(line, wall) and not _is_spoilt_row(line, model())
         if not (caption or _is_header(line, model) or (underline and _follows(captions, line))):
             break
         captions.append(line)
@@ -186,21 +192,25 @@ def _is_spoilt_row(line: str, model: str) -> bool:
     return alike and not re.fullmatch(_BANNER, line)
 
 
-def _is_header(line: str, model: str) -> bool:
-    """Whether a line of numbers is no row of a maze whose rows look like `model`."""
+def _is_header(line: str, model_row: _Model) -> bool:
+    """Whether a line of numbers is no row of a maze whose rows look like the model."""
     if _SIZE.match(line):
         return True
     if len(line) > 80 or not _NUMBERS.fullmatch(line):
         return False
-    numbers = re.findall(r"\d+", line)
-    if not re.search("[01]", model) and model.strip("SEo<>^v.:, "):
+    model = model_row()
+    if not _has_bits(model) and model.strip("SEo<>^v.:, "):
         return True
-    if len(numbers) > 4 or max(map(len, numbers)) > 5:
+    if _NO_HEADER.match(line):
         return False
     if re.search("[4-9]", line):
         return True
     # Rows split by spaces may be walls of one digit; a header has another width than theirs.
     return _width(line) < _width(model) - (" " in model and set(line) < set(model + " "))
+
+
+def _has_bits(row: str) -> bool:
+    return "0" in row or "1" in row
 
 
 def _width(line: str) -> int:

@@ -18,11 +18,12 @@ from mazekit.formats.captions import Header
 from mazekit.formats.cells import from_edges
 from mazekit.formats.ends import Request, with_ends
 from mazekit.formats.marks import TRAIL, find_marks, unknown_symbol
-from mazekit.formats.page import SPACE, Page, Sheet, to_sheet
+from mazekit.formats.page import SPACE, Page, Sheet, blocks, codes_of, to_bytes, to_sheet
 
 _FILLING = TRAIL | set(" .*·•,←↑→↓")
 _AS_GRID = "to read each character as a square, name the walls with --wall CHARS"
 _ARMS = {"UP": "U", "DOWN": "D", "LEFT": "L", "RIGHT": "R", "VERTICAL": "UD", "HORIZONTAL": "LR"}
+_ARM_BITS = {"U": 1, "D": 2, "L": 4, "R": 8}
 
 
 class Lattice(NamedTuple):
@@ -73,10 +74,11 @@ def _tidied(sheet: Sheet, strokes: set[str]) -> Sheet:
     """Without stray blank lines, and with labels moved into their gaps."""
     filled = margins.filled(sheet.codes)
     blank, first = np.flatnonzero(~filled), sheet.codes[:, 0]
-    # A blank line between two lines of posts is a row of cells that runs from gap to gap.
-    between_posts = (first[blank - 1] == first[0]) & (first[(blank + 1) % len(first)] == first[0])
-    if len(blank) and (first[0] == SPACE or not between_posts.all()):
-        sheet = sheet.cut(filled)
+    if len(blank):
+        # A blank line between two lines of posts is a row of cells that runs from gap to gap.
+        beside = first[[blank - 1, (blank + 1) % len(first)]]
+        if first[0] == SPACE or (beside != first[0]).any():
+            sheet = sheet.cut(filled)
     return margins.with_marks_drawn_in(sheet, strokes if "+" in strokes else strokes | {"o"})
 
 
@@ -91,7 +93,8 @@ def _dashed(sheet: Sheet) -> Lattice:
     if min(pitch) < 2 or (step > pitch[1] and posts[::step].all() and posts.sum() > 3):
         raise MazeError(f"the drawing's posts are not evenly spaced; {_AS_GRID}")
     for edge in (0, -1):  # A mark in the outer wall, as in +-S-+, opens that whole stretch.
-        letters = np.isin(codes[edge, :-1], list(b"- "), invert=True).reshape(-1, pitch[1])
+        line = codes[edge, :-1]
+        letters = ((line != ord("-")) & (line != SPACE)).reshape(-1, pitch[1])
         dashes[edge, :-1] &= ~letters[:, 1:].any(axis=1).repeat(pitch[1])
     across = _walls(sheet, dashes[:: pitch[0]], pitch, axis=1)
     down = _walls(sheet, bars[:, :: pitch[1]], pitch, axis=0)
@@ -101,13 +104,12 @@ def _dashed(sheet: Sheet) -> Lattice:
 def _posts_in(line: Array) -> Array:
     """Where the line's first symbol stands beside a dash."""
     dashes, alike = line == ord("-"), (line == line[0]) & (line != SPACE)
-    return (np.roll(dashes, 1) | np.roll(dashes, -1)) & ~dashes & alike  # type: ignore[no-any-return]
+    ring = np.concatenate([dashes[-1:], dashes, dashes[:1]])
+    return (ring[:-2] | ring[2:]) & ~dashes & alike  # type: ignore[no-any-return]
 
 
 def _boxed(sheet: Sheet, strokes: set[str]) -> Lattice:
-    up, down, left, right = (
-        sheet.mask({each for each in strokes if arm in arms(each)}) for arm in "UDLR"
-    )
+    up, down, left, right = _reaching(sheet, strokes)
     lone = sheet.mask({"·"})
     if lone[1::2].any() or lone[:, 1::2].any():  # These dots are a path, and no posts.
         lone[:] = False
@@ -119,6 +121,19 @@ def _boxed(sheet: Sheet, strokes: set[str]) -> Lattice:
     across = _walls(sheet, left & right, pitch, 1) if cols > 1 else right[:, :-1] & left[:, 1:]
     upright = _walls(sheet, up & down, pitch, 0) if rows > 1 else down[:-1] & up[1:]
     return Lattice("box", across, upright, pitch)
+
+
+def _reaching(sheet: Sheet, strokes: set[str]) -> Array:
+    """Where a stroke reaches up, down, left and right: four masks from one look-up."""
+    table = bytearray(256)
+    for code in codes_of(strokes, sheet.names):
+        table[code] = sum(_ARM_BITS[arm] for arm in arms(sheet.names[code]))
+    masks = np.empty((4, *sheet.codes.shape), bool)
+    for top, block in blocks(sheet.codes):
+        bits = np.frombuffer(to_bytes(block).translate(table), np.uint8).reshape(block.shape)
+        for mask, bit in zip(masks, _ARM_BITS.values(), strict=True):
+            np.not_equal(bits & bit, 0, out=mask[top : top + len(block)])
+    return masks
 
 
 def _underscored(sheet: Sheet) -> Lattice:
@@ -133,11 +148,12 @@ def _underscored(sheet: Sheet) -> Lattice:
     return Lattice("underscore", across, _whole(sheet, upright, pitch, 0), pitch)
 
 
-def _pitch(used: ArrayLike) -> int:
+def _pitch(places: ArrayLike) -> int:
     """The largest step that meets both ends and every used place between them."""
-    if np.size(used) < 2:
+    used = np.asarray(places)
+    if len(used) < 2:
         raise MazeError(f"the drawing is too small to hold a cell; {_AS_GRID}")
-    return int(np.gcd.reduce(np.flatnonzero(used), initial=np.size(used) - 1))
+    return int(np.gcd.reduce(used.nonzero()[0], initial=len(used) - 1))
 
 
 def _between(strokes: Array, pitch: int, axis: int) -> Array:

@@ -17,7 +17,7 @@ _PRELUDE = 1 << 16  # bytes of other code or data that may come before the list
 def unwrap(page: Page) -> tuple[Page, Header, bytes] | None:
     """The rows of the file's list, one a line, and their separator. None if it holds no list."""
     data = page.data
-    if re.search(rb"(?:\[\s*+){3}", data[:_PRELUDE]):
+    if re.search(rb"\[\s*+\[\s*+\[", data[:_PRELUDE]):
         raise MazeError("the lists are nested past the limit of 2 deep: a maze is a list of rows")
     found = _lists(data)
     if not found:

@@ -6,7 +6,7 @@ from mazekit.core.errors import MazeError
 from mazekit.core.grid import Array
 from mazekit.formats.captions import Header
 from mazekit.formats.outline import bounds, is_framed, sides, span
-from mazekit.formats.page import SPACE, Sheet
+from mazekit.formats.page import SPACE, Sheet, codes_of, to_bytes
 
 _SETTLE = "write open squares as '.', or put a line ROWS x COLS above the maze"
 
@@ -19,13 +19,15 @@ def fit_to_header(sheet: Sheet, header: Header) -> Sheet | None:
         if not (0 <= top <= down.start and right <= cols <= 2 * right + 8):
             continue
         part = sheet.cut(slice(top, down.stop), slice(0, cols))
-        walled_right = 2 * np.count_nonzero(part.codes[:, right - 1] != SPACE) > rows
-        walled_top = right > 4 and (sheet.codes[down.start, across] != SPACE).all()
-        if (cols > right and walled_right) or (top < down.start and walled_top):
+        walled_right = (
+            cols > right and 2 * np.count_nonzero(part.codes[:, right - 1] != SPACE) > rows
+        )
+        walled_top = top < down.start and right > 4 and SPACE not in sheet.codes[down.start, across]
+        if walled_right or walled_top:
             continue  # A wall already closes that side, so it is the header that is wrong.
         lost = ((0, 0), (0, cols - part.codes.shape[1]))
         codes = np.pad(part.codes, lost, constant_values=SPACE) if lost[1][1] else part.codes
-        return part._replace(codes=codes)
+        return part.holding(codes)
     return None
 
 
@@ -36,6 +38,8 @@ def trim(sheet: Sheet) -> Sheet:
 
 def without_blank_lines(sheet: Sheet, lengths: Array, walls: set[str]) -> Sheet:
     """Without the blank lines between rows, unless they are rows of open squares."""
+    if SPACE not in to_bytes(sheet.codes[:, 0]):
+        return sheet
     used = filled(sheet.codes)
     top, bottom = span(used).start, span(used).stop
     blank = top + np.flatnonzero(~used[top:bottom])
@@ -60,7 +64,7 @@ def without_blank_lines(sheet: Sheet, lengths: Array, walls: set[str]) -> Sheet:
 def without_margins(sheet: Sheet, lengths: Array, walls: set[str], named: bool) -> Sheet:
     """Without blank margins. One blank row or column along an open side may be part of the maze."""
     inner = trim(sheet)
-    if (lengths != sheet.codes.shape[1]).any() or inner.codes.shape == sheet.codes.shape:
+    if inner.codes.shape == sheet.codes.shape or (lengths != sheet.codes.shape[1]).any():
         return inner
     rows, cols = sheet.codes.shape
     (top, bottom), (left, right) = ((each.start, each.stop) for each in _bounds(sheet))
@@ -85,9 +89,8 @@ def with_marks_drawn_in(sheet: Sheet, walls: set[str]) -> Sheet:
 
     The blank squares round a label would otherwise open a way round the outside.
     """
-    codes = sheet.codes
-    edges = [Sheet(side[None], sheet.names) for side in sides(codes)]
-    if all(edge.mask(walls).any() for edge in edges):
+    codes, wall_codes = sheet.codes, codes_of(walls, sheet.names)
+    if all(any(code in side for code in wall_codes) for side in map(to_bytes, sides(codes))):
         return sheet
     solid = sheet.mask(walls)
     (top, bottom), (left, right) = ((each.start, each.stop) for each in bounds(solid))
@@ -110,11 +113,14 @@ def with_marks_drawn_in(sheet: Sheet, walls: set[str]) -> Sheet:
                 f"{symbol!r} at {sheet.where((row, col))} is outside the maze and beside no gap"
             )
         codes[gap] = sheet.codes[row, col]
-    return inner._replace(codes=codes)
+    return inner.holding(codes)
 
 
 def _bounds(sheet: Sheet) -> tuple[slice, slice]:
-    return span(filled(sheet.codes)), span(filled(sheet.codes.T))
+    codes = sheet.codes
+    if codes.item(0, 0) != SPACE != codes.item(-1, -1):  # Opposite corners touch all four sides.
+        return slice(0, codes.shape[0]), slice(0, codes.shape[1])
+    return span(filled(codes)), span(filled(codes.T))
 
 
 def filled(lines: Array) -> Array:

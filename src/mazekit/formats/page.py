@@ -2,7 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +16,7 @@ NEWLINE, SPACE = b"\n "
 MAX_SYMBOLS = 127  # different characters outside ASCII
 
 _BLOCK = 1 << 18  # bytes worked on at a time: temporaries stay in the cache
+_HEAD = 1 << 12  # squares whose histogram costs less than setting up comparisons
 _ASCII = tuple(map(chr, range(128)))
 _BLANKS = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 _INVISIBLE = "\ufeff\ufe0e\ufe0f\u200b\u200e\u200f"
@@ -34,7 +37,7 @@ class Page(NamedTuple):
 
     def holding(self, data: bytes) -> "Page":
         """The same lines with other codes."""
-        return self._replace(data=data)
+        return Page(data, self.names, self.first_line)
 
 
 class Sheet(NamedTuple):
@@ -63,11 +66,17 @@ class Sheet(NamedTuple):
         left, step = self.left + (cols.start or 0) * self.step, self.step * (cols.step or 1)
         return Sheet(self.codes[rows, cols], self.names, lines, left, step)
 
+    def holding(self, codes: Array) -> "Sheet":
+        """The same place in the file with other codes."""
+        return Sheet(codes, self.names, self.lines, self.left, self.step)
+
     def census(self) -> dict[str, int]:
         """How often each symbol occurs."""
-        counts = np.zeros(256, np.int64)
-        common = sorted(set(self.codes[:4, :64].tobytes()))[:12]
-        for _, block in blocks(self.codes):
+        head = _HEAD // max(self.codes.shape[1], 1)
+        counts = np.bincount(self.codes[:head].ravel(), minlength=256)
+        rest = self.codes[head:]
+        common = sorted(set(rest[:4, :64].tobytes()))[:12]
+        for _, block in blocks(rest):
             # A few comparisons are far quicker than a histogram, which is left the rare symbols.
             rare = np.ones(block.shape, bool)
             for code in common:
@@ -76,12 +85,12 @@ class Sheet(NamedTuple):
             if rare.any():
                 counts += np.bincount(block[rare], minlength=256)
                 common = [code for code in np.argsort(-counts)[:12].tolist() if counts[code] > 99]
-        return {self.names[code]: int(counts[code]) for code in np.flatnonzero(counts)}
+        return {self.names[code]: int(counts[code]) for code in counts.nonzero()[0].tolist()}
 
     def mask(self, symbols: set[str], out: Array | None = None) -> Array:
         """Where any of these symbols stands."""
         out = np.empty(self.codes.shape, bool) if out is None else out
-        first, *others = [self.names.index(each) for each in symbols if each in self.names] or [-1]
+        first, *others = codes_of(symbols, self.names) or [-1]
         for top, block in blocks(self.codes):
             part = np.equal(block, first, out=out[top : top + len(block)])
             for code in others:
@@ -90,19 +99,35 @@ class Sheet(NamedTuple):
 
     def find(self, symbols: set[str], count: int) -> list[Position]:
         """The first `count` positions of these symbols, in reading order."""
-        found: list[Position] = []
+        codes, cols = codes_of(symbols, self.names), self.codes.shape[1]
+        hits: list[int] = []
         for top, block in blocks(self.codes):
-            if len(found) >= count:
+            if len(hits) >= count:
                 break
-            hits = np.flatnonzero(Sheet(block, self.names).mask(symbols))[: count - len(found)]
-            found += [divmod(top * block.shape[1] + hit, block.shape[1]) for hit in hits.tolist()]
-        return found
+            data = to_bytes(block)
+            for code in codes:
+                at, enough = -1, len(hits) + count
+                while len(hits) < enough and (at := data.find(code, at + 1)) >= 0:
+                    hits.append(top * cols + at)
+        return [divmod(hit, cols) for hit in sorted(hits)[:count]]
+
+
+def codes_of(symbols: Iterable[str], names: tuple[str, ...]) -> list[int]:
+    """The codes of those symbols that have one."""
+    known = _codes_by_name(names)
+    return [known[each] for each in symbols if each in known]
+
+
+def to_bytes(codes: Array) -> bytes:
+    """Codes in reading order. A method of bytes costs a tenth of what a NumPy call does."""
+    return codes.ravel().tobytes()  # `tobytes` alone is slow on a view with gaps.
 
 
 def blocks(codes: Array) -> Iterator[tuple[int, Array]]:
     """Runs of whole rows, each with the number of its first row."""
     height = max(_BLOCK // max(codes.shape[1], 1), 1)
-    return ((top, codes[top : top + height]) for top in range(0, len(codes), height))
+    for top in range(0, len(codes), height):
+        yield top, codes[top : top + height]
 
 
 def to_page(data: bytes) -> Page:
@@ -125,13 +150,12 @@ def to_page(data: bytes) -> Page:
 def to_sheet(page: Page) -> tuple[Sheet, Array]:
     """The lines padded with spaces to one width, and the length that each had."""
     data = page.data
-    codes = np.frombuffer(data, np.uint8)
     width = data.find(b"\n") if b"\n" in data else len(data)
     rows, spare = divmod(len(data) + (not data.endswith(b"\n")), width + 1)
-    ends = codes[width :: width + 1]
-    if not spare and (ends == NEWLINE).all() and count(data, NEWLINE) == len(ends):
-        grid = np.lib.stride_tricks.as_strided(codes, (rows, width), (width + 1, 1))
-        lengths = np.broadcast_to(width, rows)
+    ends = data[width :: width + 1]
+    if not spare and ends.count(NEWLINE) == len(ends) == count(data, NEWLINE):
+        grid: Array = np.ndarray((rows, width), np.uint8, data, 0, (width + 1, 1))
+        lengths: Array = np.ndarray(rows, np.int64, np.int64(width).tobytes(), 0, (0,))
     elif count(data, NEWLINE) > max(0.6 * len(data), 1 << 20):
         raise MazeError("the file is mostly empty lines")
     else:
@@ -142,8 +166,15 @@ def to_sheet(page: Page) -> tuple[Sheet, Array]:
 
 def count(data: bytes, code: int) -> int:
     """How often a byte occurs. `bytes.count` is several times slower."""
-    column = np.frombuffer(data, np.uint8)[:, None]
-    return sum(int(np.count_nonzero(block == code)) for _, block in blocks(column))
+    total = 0
+    for at in range(0, len(data), _BLOCK):
+        total += int(np.count_nonzero(np.frombuffer(data, np.uint8)[at : at + _BLOCK] == code))
+    return total
+
+
+@lru_cache(16)
+def _codes_by_name(names: tuple[str, ...]) -> dict[str, int]:
+    return {name: code for code, name in reversed(list(enumerate(names)))}  # The first one wins.
 
 
 def _padded(lines: list[bytes]) -> tuple[Array, Array]:
@@ -158,21 +189,29 @@ def _padded(lines: list[bytes]) -> tuple[Array, Array]:
     return grid, lengths
 
 
+@cache
+def _plain_codes() -> Array:
+    """The ASCII code that each character of Unicode's first plane is read as, or 0."""
+    table = np.zeros(0x10000, np.uint8)
+    table[:128] = np.arange(128)
+    table[0xFF01:0xFF5F] = np.arange(0x21, 0x7F)  # full-width forms
+    table[list(map(ord, _TYPOGRAPHY))] = list(map(ord, _TYPOGRAPHY.values()))
+    return table
+
+
 def _coded(text: str) -> Page:
     for each in _INVISIBLE:
         text = text.replace(each, "")
     if text.isascii():
         return Page(text.encode())
-    names = list(_ASCII)
-    table = np.zeros(0x110000, np.uint8)
-    table[:128] = np.arange(128)
-    table[0xFF01:0xFF5F] = np.arange(0x21, 0x7F)  # full-width forms
-    table[list(map(ord, _TYPOGRAPHY))] = list(map(ord, _TYPOGRAPHY.values()))
+    names, table = list(_ASCII), _plain_codes().copy()
     parts = []
     for at in range(0, len(text), _BLOCK):
         points = np.frombuffer(text[at : at + _BLOCK].encode("utf-32-le", "replace"), "<u4")
+        if points.max() >= len(table):  # Emoji and the like need a table 17 times as long.
+            table = np.pad(table, (0, sys.maxunicode + 1 - len(table)))
         codes = table.take(points)
-        if not codes.all():
+        if np.count_nonzero(codes) < len(codes):
             new = np.unique(points[codes == 0])
             new = new[new > 0]
             table[new] = np.minimum(len(names) + np.arange(len(new)), _OTHER)

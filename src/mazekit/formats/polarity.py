@@ -16,7 +16,7 @@ def zero_is_wall(maze: Maze, marks: Marks, request: Request) -> bool:
     ones = maze.walls
     marked = [*filter(None, [marks.start]), *marks.goals]
     openings = np.count_nonzero(~border(ones))
-    on_posts = len(marked) > 1 and not np.any(np.array(marked) & 1)
+    on_posts = len(marked) > 1 and not any((row | col) & 1 for row, col in marked)
     # A lattice of 1s with its ends in its border looks the same, but has few gaps and a path.
     if on_posts and _is_bare_lattice(ones, len(marked)):
         inland = np.all(np.remainder(marked, np.subtract(ones.shape, 1)), axis=1).any()

@@ -29,33 +29,29 @@ def find_separator(page: Page, wall: str) -> bytes:
         return b""
     if b"|" in sample and re.search(rb"[01] *\| *[01]", sample):
         return b"|"
+    if b" " not in sample:
+        return b""
     values = Counter(sample.translate(None, _WRAPPING[2:]).split())
     numbers = [
         times for each, times in values.items() if each in (b"0", b"1") or _SPELLED.fullmatch(each)
     ]
-    return (
-        b" " if len(numbers) > 1 and sum(numbers) > 0.7 * values.total() and b" " in sample else b""
-    )
+    return b" " if len(numbers) > 1 and sum(numbers) > 0.7 * values.total() else b""
 
 
 def split(page: Page, separator: bytes) -> Sheet:
     """One code for each value. An empty value is a space."""
     page = _with_short_values(page)
     if separator == b" ":
-        data = page.data
-        if any(each in data for each in _WRAPPING[2:]):
-            data = data.translate(None, _WRAPPING[2:])
-        return _split_by_blanks(page.holding(data))
-    junk = bytes(each for each in _WRAPPING.replace(separator, b"") if each in page.data)
-    data = page.data.translate(None, junk) if junk else page.data
-    sheet = _alternating(page.holding(data), separator)
+        return _split_by_blanks(_without(page, _WRAPPING[2:]))
+    page = _without(page, _WRAPPING.replace(separator, b""))
+    sheet = _alternating(page, separator)
     if sheet is None:
-        data = _with_blanks_filled(data, separator)
-        sheet = _alternating(page.holding(data), separator)
+        page = page.holding(_with_blanks_filled(page.data, separator))
+        sheet = _alternating(page, separator)
     if sheet is None:
-        raise _long_value(page.holding(data))
+        raise _long_value(page)
     sheet = trim(sheet)
-    if not (sheet.codes == SPACE).any():
+    if not np.count_nonzero(sheet.codes == SPACE):
         return sheet
     sheet = sheet.cut(filled(sheet.codes))
     if sheet.census().keys() & set("0.-") and (blank := sheet.find({" "}, 1)):
@@ -65,10 +61,7 @@ def split(page: Page, separator: bytes) -> Sheet:
 
 def packed_rows(page: Page) -> Sheet:
     """The rows with every space and blank line taken out. They must be equally long."""
-    data = page.data
-    if b" " in data or b"\t" in data:
-        data = data.translate(None, b" \t")
-    sheet, lengths = to_sheet(page.holding(data))
+    sheet, lengths = to_sheet(_without(page, b" \t"))
     if lengths.min() != lengths.max():
         sheet, lengths = sheet.cut(lengths > 0), lengths[lengths > 0]
     if len(odd := np.flatnonzero(lengths != lengths[0])):
@@ -99,11 +92,17 @@ def value_name(value: float) -> str:
     return f"{value:g}"
 
 
+def _without(page: Page, junk: bytes) -> Page:
+    """Looking for a byte is far quicker than a pass that would delete it."""
+    found = bytes([each for each in junk if each in page.data])
+    return page.holding(page.data.translate(None, found)) if found else page
+
+
 def _with_short_values(page: Page) -> Page:
     """Each spelling such as 1.0 or True becomes one code."""
-    data, names = page.data, list(page.names)
-    if _first_pair(data[:_SAMPLE]) < 0:
+    if _first_pair(page.data[:_SAMPLE]) < 0:
         return page
+    data, names = page.data, list(page.names)
     for _ in range(MAX_SPELLINGS):
         at = _first_pair(data)
         found = _LONG_VALUE.match(data, at) if at >= 0 else None
@@ -120,7 +119,7 @@ def _first_pair(data: bytes) -> int:
     """Where the first value of more than one character begins, or -1."""
     for at in range(0, len(data), 1 << 18):
         block = np.frombuffer(data[at : at + (1 << 18) + 1].translate(_IN_VALUE), bool)
-        if (pairs := block[1:] & block[:-1]).any():
+        if np.count_nonzero(pairs := block[1:] & block[:-1]):
             return at + int(pairs.argmax())
     return -1
 
@@ -140,13 +139,13 @@ def _alternating(page: Page, separator: bytes) -> Sheet | None:
     for _, block in blocks(sheet.codes):
         between = block[:, 1::2]
         wrong = between != ord(separator)
-        if wrong.any() and (between[wrong] != SPACE).any():
+        if np.count_nonzero(wrong) and (between[wrong] != SPACE).any():
             return None
     values = sheet.cut(slice(None), slice(0, None, 2))
-    values = values._replace(codes=np.ascontiguousarray(values.codes))
-    if separator != b" " and (values.codes == ord(separator)).any():
+    values = values.holding(np.ascontiguousarray(values.codes))
+    if separator != b" " and np.count_nonzero(values.codes == ord(separator)):
         return None
-    return values if lengths.any() else None
+    return values if lengths[0] or lengths.any() else None
 
 
 def _with_blanks_filled(data: bytes, separator: bytes) -> bytes:

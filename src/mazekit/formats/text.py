@@ -13,7 +13,7 @@ from mazekit.formats import captions, grids, margins
 from mazekit.formats import separated as values
 from mazekit.formats.captions import Header
 from mazekit.formats.ends import Request
-from mazekit.formats.page import SPACE, Page, Sheet, to_page, to_sheet
+from mazekit.formats.page import SPACE, Page, Sheet, codes_of, to_bytes, to_page, to_sheet
 
 _SAMPLE = 1 << 16  # bytes that show how a grid is laid out
 
@@ -119,7 +119,7 @@ def _packed(body: Page, header: Header, wall: str) -> Sheet:
         return sheet if even else values.packed_rows(body)
     if len(header.numbers) > 1 and (fitted := margins.fit_to_header(sheet, header)):
         return fitted
-    walls = set(wall) or {each for each in grids.WALLS if _occurs(each, body)}
+    walls = set(wall) or _occurring(grids.WALLS, body)
     return _within_margins(sheet, lengths, walls, bool(wall))
 
 
@@ -127,15 +127,19 @@ def _within_margins(sheet: Sheet, lengths: Array, walls: set[str], named: bool) 
     sheet = margins.without_blank_lines(sheet, lengths, walls)
     inner = margins.trim(sheet)
     between = inner.codes[:, 1::2]
-    if inner.codes.shape[1] > 2 and (between[0] == SPACE).all() and (between == SPACE).all():
+    if (
+        inner.codes.shape[1] > 2
+        and not to_bytes(between[0]).strip(b" ")
+        and (between == SPACE).all()
+    ):
         sheet = inner.cut(slice(None), slice(0, None, 2))
     else:
         sheet = margins.without_margins(sheet, lengths, walls, named)
     return margins.with_marks_drawn_in(sheet, walls)
 
 
-def _occurs(symbol: str, body: Page) -> bool:
-    return symbol in body.names and body.names.index(symbol) in body.data
+def _occurring(symbols: set[str], body: Page) -> set[str]:
+    return {body.names[code] for code in codes_of(symbols, body.names) if code in body.data}
 
 
 def _blanks_are_layout(body: Page, wall: str, sized: bool) -> bool:
@@ -160,6 +164,6 @@ def _blanks_are_layout(body: Page, wall: str, sized: bool) -> bool:
 def _check_header(header: Header, sheet: Sheet) -> None:
     rows, cols = sheet.codes.shape
     header.check((rows, cols), (rows, cols * sheet.step - sheet.step + 1))
-    digits = sheet.codes[0, 0] in b"01" and re.fullmatch("[0-3]{2,}", header.text)
+    digits = header.text and sheet.codes[0, 0] in b"01" and re.fullmatch("[0-3]{2,}", header.text)
     if digits and int(header.text) not in (rows, cols, rows // 2):
         raise MazeError(f"the first line {header.text!r} is neither a whole row nor the size")
