@@ -37,7 +37,7 @@ def write_maz(thing: Thing, breadcrumbs: bool = False) -> bytes:
     width, height, _ = sides.shape
     if width != height or width not in _SIDES:
         raise MazeError(f"maz holds 16 x 16 or 32 x 32 cells, not {height} x {width}; use num")
-    return (sides * _BITS).sum(axis=2, dtype=np.uint8).tobytes()  # type: ignore[no-any-return]
+    return bytes((sides * _BITS).sum(axis=2, dtype=np.uint8).tobytes())
 
 
 def is_num(page: Page) -> bool:
@@ -84,7 +84,7 @@ def write_num(thing: Thing, breadcrumbs: bool = False) -> bytes:
     xs, ys = (np.array([b"%d " % n for n in range(size)]) for size in sides.shape[:2])
     flags = np.array([b"%d %d %d %d\n" % tuple(code & _BITS > 0) for code in range(16)])
     lines = np.strings.add(np.strings.add(xs[:, None], ys), flags[sides @ _BITS])
-    return lines.tobytes().replace(b"\0", b"")
+    return bytes(lines.tobytes()).replace(b"\0", b"")
 
 
 def _to_maze(sides: Array, request: Request) -> Maze:

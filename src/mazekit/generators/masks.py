@@ -29,7 +29,7 @@ def as_mask(given: Any, rows: int, cols: int) -> Array:
 def _from_array(given: Any) -> Array:
     with suppress(ValueError):  # Rows of different lengths.
         if (array := np.asarray(given)).dtype.kind in "biuf":
-            return np.not_equal(array, 0)  # type: ignore[no-any-return]
+            return np.asarray(array != 0)
     raise MazeError(f"a mask must be a picture or equal rows of numbers, not {brief(given)}")
 
 

@@ -69,11 +69,11 @@ def _closure(ink: Array) -> float:
 
 
 def _per_row(ink: Array) -> Array:
-    return ink.view(np.uint8).sum(axis=1, dtype=np.uint32)  # type: ignore[no-any-return]
+    return np.asarray(ink.view(np.uint8).sum(axis=1, dtype=np.uint32))
 
 
 def _per_column(ink: Array) -> Array:
-    return ink.view(np.uint8).sum(axis=0, dtype=np.uint32)  # type: ignore[no-any-return]
+    return np.asarray(ink.view(np.uint8).sum(axis=0, dtype=np.uint32))
 
 
 def _heaviest(weights: Array) -> slice:

@@ -54,4 +54,4 @@ def _numbers(values: Any, count: int) -> list[int]:
 def _wall_colours(palette: Array, wall: Array, exact: bool) -> Array:
     """The wall's colour, and the black that an editor would add to walls that are nearly so."""
     same = np.abs(palette - wall).max(axis=1) <= (0 if exact else 12)
-    return same | (palette.max(axis=1) < 20) & (wall.mean() < 60)  # type: ignore[no-any-return]
+    return np.asarray(same | (palette.max(axis=1) < 20) & (wall.mean() < 60))

@@ -88,7 +88,9 @@ def is_closed(walls: Array) -> bool:
 
 def _is_fat(reading: Reading) -> bool:
     """Whether the passages are mere lines, as they are in a line drawing read inside out."""
-    return reading.line_share > 0.7 or (reading.rows.lines is None and reading.walls.mean() > 0.68)
+    return reading.line_share > 0.7 or (
+        reading.rows.lines is None and float(reading.walls.mean()) > 0.68
+    )
 
 
 def _is_margin(walls: Array) -> bool:
