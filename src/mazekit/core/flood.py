@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from mazekit.core.ends import Ends, locate
 from mazekit.core.errors import MazeError
 from mazekit.core.grid import Array, copied, filled, offset, to_index, unpadded
-from mazekit.core.kernel import helper, i64, kernel, u64
+from mazekit.core.kernel import helper, i64, kernel, prefetch, u64
 from mazekit.core.maze import Maze, as_maze
 
 WALL = 1
@@ -112,6 +112,7 @@ def spread(
         head += 1
         if MEASURING:
             distance[u64(here)] = moves
+            fetch_around(distance, here, stride)
 
         side = marks[u64(here)] & (SEEN | GOAL) if BOTH_WAYS else SEEN
         other = side ^ (SEEN | GOAL)
@@ -138,6 +139,13 @@ def reach(marks: Array, square: int, mark: int, queue: Array, tail: int) -> bool
     marks[u64(square)] = old | (old == 0) * mark
     queue[u64(tail)] = square
     return bool(old == 0)
+
+
+@helper
+def fetch_around(array: Array, square: int, stride: int) -> None:
+    """Ask early for the rows above and below: waiting for them is much of a large search."""
+    prefetch(array, square - stride)
+    prefetch(array, square + stride)
 
 
 @helper

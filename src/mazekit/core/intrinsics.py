@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from llvmlite import ir
 from numba import int64, types, uint32, uint64
 from numba.core import cgutils
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 
-__all__ = ["int64", "registers", "trailing_zeros", "uint32", "uint64"]
+__all__ = ["int64", "prefetch", "registers", "trailing_zeros", "uint32", "uint64"]
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -18,3 +19,18 @@ def registers(_: Any) -> Any:
         return cgutils.alloca_once(builder, context.get_data_type(uint32), size=16)
 
     return types.CPointer(uint32)(), build
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """LLVM's hint, which never faults. Its arguments mean: for writing, keep close, data."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        data = context.make_array(array)(context, builder, args[0]).data
+        address = builder.bitcast(builder.gep(data, [args[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(hint, [address, *map(cgutils.int32_t, (1, 3, 1))])
+        return context.get_dummy_value()
+
+    return types.none(array, int64), build

@@ -118,6 +118,11 @@ def trailing_zeros(value: int) -> int:
     return (value & -value).bit_length() - 1
 
 
+@native("core.intrinsics:prefetch")
+def prefetch(array: Any, index: int) -> None:
+    """Have the processor fetch an element that may soon be written. Any index is safe."""
+
+
 class Kernel(Generic[P, R]):
     """A function that runs in Python or compiled, as the module's docstring describes."""
 

@@ -7,7 +7,7 @@ and if a square so expanded is then reached more cheaply, it queues that square 
 
 from math import inf
 
-from mazekit.core.flood import DONE, GOAL, MOVE, SEEN, is_full
+from mazekit.core.flood import DONE, GOAL, MOVE, SEEN, fetch_around, is_full
 from mazekit.core.grid import Array
 from mazekit.core.kernel import helper, i64, kernel, u64
 from mazekit.solvers.best_first import AStar, legal_ways, price
@@ -59,6 +59,8 @@ def _sweep(
         spent = cost_so_far[u64(here)]
         if marks[u64(here)] & GOAL and (not goal or spent < cost_so_far[goal]):
             goal = here
+        fetch_around(cost_so_far, here, 2 * stride)
+        fetch_around(costs, here, 2 * stride)
         legal = legal_ways(marks, stride, here)
         for way in range(8 if DIAGONAL else 4):  # It writes either way, like `flood.reach`.
             there = here + shift(way, stride)
