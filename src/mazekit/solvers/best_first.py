@@ -5,6 +5,7 @@ Dijkstra's algorithm leaves out the estimate, greedy search leaves out the cost,
 and jump point search (jump_points.py) is A* whose moves run on for many squares.
 """
 
+from itertools import product
 from math import inf, sqrt
 
 import numpy as np
@@ -17,13 +18,24 @@ from mazekit.solvers.board import BoardSearch, note
 from mazekit.solvers.breadth_first import BreadthFirst
 from mazekit.solvers.costs import Costs
 from mazekit.solvers.detours import Detours
-from mazekit.solvers.frontier import Arrays, Line, cleared, grown, is_crowded, new_arrays, pop, push
+from mazekit.solvers.frontier import (
+    Arrays,
+    Line,
+    cleared,
+    grown,
+    is_crowded,
+    new_arrays,
+    pass_through,
+    pop,
+    push,
+)
 from mazekit.solvers.routes import DOWN_BY, RIGHT_BY, shift
 
 # Variants of `expand`, chosen with `bind`, as are `ways_out` and `run_length`.
 DIAGONAL = False
 WEIGHTED = False
 JUMPING = False
+GREEDY = False
 
 _MOVE_LENGTH = np.array([1.0] * 4 + [sqrt(2)] * 4)
 _CORNER_SAVING = 2 - sqrt(2)
@@ -60,8 +72,10 @@ def expand(
         cost_so_far[here] = 0.0
         key = _key(targets, weights, 0.0, here // stride, here % stride)
         line = push(frontier, cleared(frontier, scale, key), scale, key, here)
-    while line[0] and steps < until and not is_crowded(frontier, line):
-        best, line = pop(frontier, line, scale)
+    ahead = 0  # a square that would be popped as soon as it was pushed, and so skips the frontier
+    while ahead or (line[0] and steps < until and not is_crowded(frontier, line)):
+        best, line = (ahead, line) if ahead else pop(frontier, line, scale)
+        ahead = 0
         if marks[u64(best)] & DONE:  # It was queued again at a lower cost, and that came first.
             continue
         here = best
@@ -87,6 +101,16 @@ def expand(
             touched = note(trail, touched, there)
             down, right = run * i64(DOWN_BY[u64(way)]), run * i64(RIGHT_BY[u64(way)])
             key = _key(targets, weights, cost, row + down, col + right)
+            if (
+                (GREEDY or JUMPING)
+                and not ways
+                and steps < until
+                and not is_crowded(frontier, line)
+            ):
+                is_next, line = pass_through(frontier, line, scale, key)
+                if is_next:
+                    ahead = there
+                    break
             line = push(frontier, line, scale, key, there)
     return here, steps, touched, line
 
@@ -128,6 +152,8 @@ def price(terrain: Array, way: int, there: int) -> float:
 def _improves(marks: Array, cost_so_far: Array, there: int, cost: float) -> bool:
     """Whether this is the cheapest way to a square yet. `&` and `|` spare a branch."""
     mark = marks[u64(there)]
+    if (GREEDY or JUMPING) and not DIAGONAL and mark & (SEEN | DONE) != SEEN:
+        return bool(mark & SEEN == 0)  # Where that is usual, it beats waiting for the old cost.
     return bool((mark & DONE == 0) & ((mark & SEEN == 0) | (cost < cost_so_far[u64(there)])))
 
 
@@ -144,9 +170,8 @@ def _key(targets: Array, weights: Weights, cost: float, row: int, col: int) -> f
 
 
 _LOOPS = {
-    (diagonal, weighted): expand.bind(DIAGONAL=diagonal, WEIGHTED=weighted)
-    for diagonal in (False, True)
-    for weighted in (False, True)
+    (diagonal, weighted, greedy): expand.bind(DIAGONAL=diagonal, WEIGHTED=weighted, GREEDY=greedy)
+    for diagonal, weighted, greedy in product((False, True), repeat=3)
 }
 
 
@@ -185,7 +210,7 @@ class AStar(BoardSearch):
     def loop(self) -> tuple[Kernel[..., State], Array, Array]:
         """The variant of the search loop, with its `terrain` and `runs`."""
         terrain = self.costs.padded if self.costs else _UNUSED
-        return _LOOPS[self.diagonal, self.costs is not None], terrain, _UNUSED
+        return _LOOPS[self.diagonal, self.costs is not None, not self.heed[0]], terrain, _UNUSED
 
     def advance(self, until: int) -> None:
         board, kept = self.board, self.board.kept

@@ -73,9 +73,8 @@ def pop(arrays: Arrays, line: Line, scale: float) -> tuple[int, Line]:
     """Remove the square with the least key."""
     keys, links, roots, used = arrays
     size, most, first, far = line
-    bucket = _next_in_use(used, first)
+    bucket, entry = _least_in_ring(roots, used, first)
     slot = bucket & (len(roots) - 1)
-    entry = i64(roots[u64(slot)]) if bucket >= 0 else _NONE
     if keys[u64(far)] < keys[u64(entry)]:
         entry, far = far, _without_root(keys, links, far)
         bucket = max(_bucket(keys[u64(entry)], scale), first)
@@ -87,20 +86,33 @@ def pop(arrays: Arrays, line: Line, scale: float) -> tuple[int, Line]:
 
 
 @helper
+def pass_through(arrays: Arrays, line: Line, scale: float, key: float) -> tuple[bool, Line]:
+    """Whether a key pushed now would be popped next. If so, the line is as after both."""
+    keys, _, roots, used = arrays
+    size, most, first, far = line
+    bucket = max(_bucket(key, scale), first)
+    _, entry = _least_in_ring(roots, used, first)
+    if key <= min(keys[u64(far)], keys[u64(entry)]) and bucket - first < len(roots):
+        return True, (size, most, bucket, far)
+    return False, line
+
+
+@helper
 def _bucket(key: float, scale: float) -> int:
     return int(min(key * scale, 2.0**62))
 
 
 @helper
-def _next_in_use(used: Array, first: int) -> int:
-    """The first bucket from `first` on that holds anything, or -1."""
+def _least_in_ring(roots: Array, used: Array, first: int) -> tuple[int, int]:
+    """The first bucket from `first` on that holds anything, and its root, if there is one."""
     bucket = first
     while bucket - first < 64 * len(used):
         bits = used[u64(bucket >> 6 & (len(used) - 1))] >> (bucket & 63)
         if bits:
-            return bucket + trailing_zeros(bits)
+            bucket += trailing_zeros(bits)
+            return bucket, i64(roots[u64(bucket & (len(roots) - 1))])
         bucket = (bucket | 63) + 1
-    return -1
+    return first, _NONE
 
 
 @helper

@@ -20,7 +20,7 @@ from mazekit.solvers.routes import DOWN_BY, RIGHT_BY, shift
 
 DIAGONAL = False  # set with `bind`
 
-_SPAN = 32  # squares to a word; the bit above them is always set, so 0 means "not yet known"
+_SPAN = 32  # squares to a word; the bits above them are always set, so 0 means "not yet known"
 _FARTHEST = 96  # A jump stops about here anyway, or one could scan the whole of an empty map.
 
 
@@ -91,6 +91,8 @@ def _jump(marks: Array, stride: int, stops: Array, row: int, col: int, direction
 def _run(marks: Array, stride: int, stops: Array, row: int, col: int, direction: int) -> int:
     """`_jump` for a straight run."""
     here, ahead = row * stride + col, shift(direction, stride)
+    if not DIAGONAL and marks[u64(here + ahead)] & WALL:
+        return 0  # Most runs in corridors end so, and their words need never be worked out.
     start = _place(stops, row, col, direction)
     moves = 1
     while True:
@@ -135,16 +137,19 @@ def _place(stops: Array, row: int, col: int, direction: int) -> int:
 @helper
 def _survey(marks: Array, stride: int, square: int, ahead: int, side: int) -> int:
     """The word of stops for a line of squares, which may run off the grid."""
-    word = 1 << _SPAN
-    for bit in range(_SPAN):
-        stop = 1
-        if stride < square < len(marks) - stride - 1:
-            stop = i64(marks[u64(square)] & (WALL | GOAL) != 0)
-            stop |= _past_corner(marks, square, ahead, side)
-            stop |= _past_corner(marks, square, ahead, -side)
-        word |= stop << bit
-        square += ahead
-    return word
+    first, last = -1, _SPAN - 1  # A corner shows in the square before, so that is read too.
+    while not stride <= square + first * ahead < len(marks) - stride:
+        first += 1
+    while not stride <= square + last * ahead < len(marks) - stride:
+        last -= 1
+    blocked, left, right = -1, 0, 0  # a bit for each square; all beyond the last are blocked
+    for bit in range(last, first - 1, -1):
+        at = square + bit * ahead
+        blocked = 2 * blocked + i64(marks[u64(at)] & (WALL | GOAL) != 0)
+        left = 2 * left + i64(marks[u64(at - side)] & WALL)
+        right = 2 * right + i64(marks[u64(at + side)] & WALL)
+    corners = left << 1 & ~left | right << 1 & ~right
+    return (blocked | corners) << (first + 1) >> 1
 
 
 @kernel
@@ -189,7 +194,7 @@ class JumpPoints(AStar):
         board, kept = self.board, self.board.kept
         if "stops" not in kept:
             kept["stops"] = _new_stops(self.maze.shape[0] + 2, self.maze.stride)
-            kept["runs"] = np.empty(len(board.marks), np.uint32)
+            kept["runs"] = np.empty(len(board.marks), np.uint8)  # at most _FARTHEST + _SPAN
         elif kept["stopping_goals"] != board.goals:  # Runs stop at goals.
             for goal in kept["stopping_goals"] + board.goals:
                 _forget(kept["stops"], self.maze.stride, goal)
