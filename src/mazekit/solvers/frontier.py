@@ -73,7 +73,7 @@ def pop(arrays: Arrays, line: Line, scale: float) -> tuple[int, Line]:
     """Remove the square with the least key."""
     keys, links, roots, used = arrays
     size, most, first, far = line
-    bucket, entry = _least_in_ring(roots, used, first)
+    bucket, entry = _least_in_ring(roots, used, first, first + len(roots))
     slot = bucket & (len(roots) - 1)
     if keys[u64(far)] < keys[u64(entry)]:
         entry, far = far, _without_root(keys, links, far)
@@ -91,9 +91,10 @@ def pass_through(arrays: Arrays, line: Line, scale: float, key: float) -> tuple[
     keys, _, roots, used = arrays
     size, most, first, far = line
     bucket = max(_bucket(key, scale), first)
-    _, entry = _least_in_ring(roots, used, first)
-    if key <= min(keys[u64(far)], keys[u64(entry)]) and bucket - first < len(roots):
-        return True, (size, most, bucket, far)
+    if bucket - first < len(roots):
+        _, entry = _least_in_ring(roots, used, first, bucket + 1)
+        if key <= min(keys[u64(far)], keys[u64(entry)]):
+            return True, (size, most, bucket, far)
     return False, line
 
 
@@ -103,10 +104,10 @@ def _bucket(key: float, scale: float) -> int:
 
 
 @helper
-def _least_in_ring(roots: Array, used: Array, first: int) -> tuple[int, int]:
-    """The first bucket from `first` on that holds anything, and its root, if there is one."""
+def _least_in_ring(roots: Array, used: Array, first: int, end: int) -> tuple[int, int]:
+    """The first bucket from `first` on that holds anything, and its root. Gives up past `end`."""
     bucket = first
-    while bucket - first < 64 * len(used):
+    while bucket < end:
         bits = used[u64(bucket >> 6 & (len(used) - 1))] >> (bucket & 63)
         if bits:
             bucket += trailing_zeros(bits)
