@@ -28,8 +28,6 @@ def cases(scratch):
     sizes += [(20, 10**4), (20, 10**6), (1000, 10**3), (1000, 10**6), (1000, 10**8), (0, 10**6)]
     for side, particles in sizes:
         limit = min(MOST_STEPS // particles, 2 * 10**7)
-        if (side, particles) == (50, 10**6):  # The headline race runs to its end.
-            limit = None
         race = partial(mk.solve, mazes[side], "gas", particles=particles, seed=11, max_steps=limit)
         ours = partial(race, device="cuda")
         result = ours()

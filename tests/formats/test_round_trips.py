@@ -163,3 +163,11 @@ def test_bad_arrays(data, cause):
 
 def test_suffixes():
     assert [format_for(each) for each in (".CSV", "txt", ".png")] == ["csv", "text", None]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", ["matrix", "csv", "json", "npy"])
+def test_one_row_of_alternating_squares(kind):
+    for walls in ([0, 1, 0, 1, 0], [0, 1, 1, 1, 0], [0, 0, 0, 1, 0], [0, 1, 0], [0, 0, 0]):
+        maze = mk.Maze([walls], (0, 0), (0, len(walls) - 1))
+        assert mk.loads(encode(maze, kind)) == maze

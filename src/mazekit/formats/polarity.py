@@ -14,6 +14,8 @@ from mazekit.formats.outline import border, is_framed
 def zero_is_wall(maze: Maze, marks: Marks, request: Request) -> bool:
     """Whether `maze`, read with 1 as wall, is inside out. Raises where it only may be."""
     ones = maze.walls
+    if min(ones.shape) < 3:
+        return False
     marked = [*filter(None, [marks.start]), *marks.goals]
     openings = np.count_nonzero(~border(ones))
     on_posts = len(marked) > 1 and not any((row | col) & 1 for row, col in marked)
@@ -21,7 +23,7 @@ def zero_is_wall(maze: Maze, marks: Marks, request: Request) -> bool:
     if on_posts and _is_bare_lattice(ones, len(marked)):
         inland = np.all(np.remainder(marked, np.subtract(ones.shape, 1)), axis=1).any()
         return bool(inland or openings > 6 or _moves(maze, marked[0])[marked[1]] < 0)
-    if min(ones.shape) < 3 or openings <= 2:
+    if openings <= 2:
         return False
     ringed = min(ones.shape) > 4 and np.count_nonzero(border(ones)) <= 2
     if ringed and _is_lattice_of_ones(ones, marked or lone_gaps(~ones)):
