@@ -167,7 +167,6 @@ def test_suffixes():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("kind", ["matrix", "csv", "json", "npy"])
-def test_one_row_of_alternating_squares(kind):
-    for walls in ([0, 1, 0, 1, 0], [0, 1, 1, 1, 0], [0, 0, 0, 1, 0], [0, 1, 0], [0, 0, 0]):
-        maze = mk.Maze([walls], (0, 0), (0, len(walls) - 1))
-        assert mk.loads(encode(maze, kind)) == maze
+def test_one_row_is_not_taken_for_a_lattice_of_ones(kind):
+    maze = mk.Maze([[0, 1, 0] + [1] * 16], (0, 0), (0, 2))
+    assert mk.loads(encode(maze, kind)) == maze

@@ -35,7 +35,7 @@ def choices(ways: int, heading: int, fresh: bool, turns: bool) -> int:
 
     `fresh` is being at the start with an empty stack; `turns` makes a crossroads a choice.
     """
-    straight = ways == _UP_DOWN or ways == _LEFT_RIGHT or (ways == CROSSROADS and not turns)
+    straight = ways in (_UP_DOWN, _LEFT_RIGHT) or (ways == CROSSROADS and not turns)
     return 1 << heading if straight and not fresh else ways
 
 
