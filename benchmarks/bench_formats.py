@@ -38,7 +38,7 @@ def _format(maze, name, size):
             f"write {name}, {size} cells",
             lambda: encode(maze, name),
             {usual[0]: lambda: usual[1](maze)} if usual else {"copy": lambda: bytearray(data)},
-            work=(len(data), "B"),
+            work=(len(data) / 1e6, "MB"),
             floor=not usual,
         )
 
@@ -53,7 +53,9 @@ def _reading(job, data, maze, usual=None):
         return np.frombuffer(data, np.uint8) == 35
 
     peers = {usual[0]: lambda: usual[1](data)} if usual else {"one comparison": touch}
-    return Case(job, lambda: mk.loads(data), peers, check, work=(len(data), "B"), floor=not usual)
+    return Case(
+        job, lambda: mk.loads(data), peers, check, work=(len(data) / 1e6, "MB"), floor=not usual
+    )
 
 
 def _saved_otherwise(maze):

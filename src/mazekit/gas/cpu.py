@@ -30,6 +30,7 @@ LANES = 10  # particles walked together to hide the look-up's latency; more woul
 _WORDS = BLOCK // TICKS_PER_WORD  # random words drawn for each lane at a time
 _HIGH = LANES * _WORDS  # where the bytes' high halves begin in the buffer of draws
 _NIBBLES = 0x0F0F_0F0F_0F0F_0F0F
+_HOPS = 1  # in one pass of the inner loop: whichever spills the fewest registers
 _MAX_SHARE = 1 << 19  # particles in one uninterruptible call
 _TICK, _WINNER, _STUMBLES, _CLOCK = range(4)  # the columns of a share's report
 
@@ -115,7 +116,7 @@ def _race(
     reports[share, _CLOCK] = tick
 
 
-_race_folded = _race.bind(FOLDED=True)
+_race_folded = _race.bind(FOLDED=True, _HOPS=2)
 
 
 @helper
@@ -153,10 +154,11 @@ def _move_group(
             bits = word(key, (tick >> 5) + place)
             words[u64(lane * _WORDS + place)] = bits & u64(_NIBBLES)
             words[u64(_HIGH + lane * _WORDS + place)] = (bits >> 4) & u64(_NIBBLES)
-    for turn in range(16 * count):  # With two hops in this loop's body, registers spill.
-        byte = (turn >> 1) + (turn & 1) * 8 * _HIGH
-        for lane in range(LANES):
-            row[lane] = hop(table, row[lane], pairs[u64(8 * lane * _WORDS + byte)])
+    for pass_ in range(16 * count // _HOPS):
+        for turn in range(pass_ * _HOPS, pass_ * _HOPS + _HOPS):
+            byte = (turn >> 1) + (turn & 1) * 8 * _HIGH
+            for lane in range(LANES):
+                row[lane] = hop(table, row[lane], pairs[u64(8 * lane * _WORDS + byte)])
     ended = _registers()  # Indexing `row` by a variable would force it out of registers.
     for lane in range(LANES):
         ended[lane] = row[lane]
