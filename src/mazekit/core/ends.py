@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mazekit.core.errors import MazeError, brief, one_of
-from mazekit.core.grid import Array, Position
+from mazekit.core.grid import Array, Position, has_cells
 
 End = Sequence[int] | Array | str
 Ends = End | Sequence[End]
@@ -53,18 +53,13 @@ def _place(walls: Array, role: str, name: str) -> tuple[Position, ...]:
     if name in CORNERS:
         down, across = CORNERS[name]
         return (_nearest(walls, 0 if down > 0 else rows - 1, 0 if across > 0 else cols - 1),)
-    lattice = rows % 2 and cols % 2 and min(rows, cols) > 1 and not walls[1::2, 1::2].any()
-    lattice = lattice and _posts_stand(walls)
+    lattice = has_cells(walls)
     middle = [(row, col) for row in _middle(rows, lattice) for col in _middle(cols, lattice)]
     found = tuple(each for each in middle if not walls[each]) or (_nearest(walls, *middle[0]),)
     return found[:1] if role == "start" else found
 
 
-def _posts_stand(walls: Array) -> bool:
-    return bool(walls[::2, ::2].mean() > 0.5)
-
-
-def _middle(size: int, lattice: Any) -> list[int]:
+def _middle(size: int, lattice: bool) -> list[int]:
     """The middle one or two squares of a side, or of its cells in a lattice maze."""
     if lattice:
         return [2 * cell + 1 for cell in _middle(size // 2, False)]

@@ -67,6 +67,14 @@ def unpadded(flat: Array, shape: Shape) -> Array:
     return flat.reshape(shape[0] + 2, shape[1] + 2)[1:-1, 1:-1]
 
 
+def has_cells(walls: Array) -> bool:
+    """Whether every odd position is open, with walls at most of the corners between them."""
+    rows, cols = walls.shape
+    if min(rows, cols) < 3 or not (rows % 2 and cols % 2):
+        return False
+    return bool(not walls[1::2, 1::2].any() and walls[::2, ::2].mean() > 0.5)
+
+
 def to_index(position: Position, stride: int) -> int:
     """The index of a (row, col)."""
     return (position[0] + 1) * stride + position[1] + 1

@@ -13,7 +13,6 @@ from mazekit.core.errors import MazeError
 from mazekit.core.grid import Array, Position, check_size
 
 NEWLINE, SPACE = b"\n "
-MAX_SYMBOLS = 127  # different characters outside ASCII
 
 _BLOCK = 1 << 18  # bytes worked on at a time: temporaries stay in the cache
 _HEAD = 1 << 12  # squares whose histogram costs less than setting up comparisons
@@ -21,7 +20,7 @@ _ASCII = tuple(map(chr, range(128)))
 _BLANKS = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 _INVISIBLE = "\ufeff\ufe0e\ufe0f\u200b\u200e\u200f"
 _TYPOGRAPHY = dict(zip("‘’“”–−¦", "''\"\"--|", strict=True)) | dict.fromkeys(_BLANKS, " ")
-_OTHER = 255  # the code of every character past `MAX_SYMBOLS`
+_OTHER = 255  # the code of every character outside ASCII past the first 127 different ones
 
 
 class Page(NamedTuple):

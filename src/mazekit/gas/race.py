@@ -51,20 +51,24 @@ class Race(Search):
         self.status = self._walk.status
         self.steps = max(self.steps, self._walk.steps)
 
+    @property
+    def _won(self) -> Walk | None:
+        """The winner's walk, once all of it has been made again."""
+        return self._walk if self.status else None
+
     def path(self) -> Array:
-        return self._walk.path() if self._walk and self.status else NOWHERE
+        return self._won.path() if self._won else NOWHERE
 
     def visited(self) -> Array:
         return self.counts() > 0
 
     def counts(self) -> Array:
-        won = self._walk and self.status
-        return self._walk.counts() if self._walk and won else np.zeros(self.maze.shape, np.int64)
+        return self._won.counts() if self._won else np.zeros(self.maze.shape, np.int64)
 
     def details(self) -> dict[str, Any]:
         facts = {"particles": self._particles, "winner": None, "moves": None}
-        if self._walk and self.status:
-            facts |= {"winner": self._winner} | self._walk.details()
+        if self._won:
+            facts |= {"winner": self._winner} | self._won.details()
         return facts
 
     def close(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from mazekit.core.errors import MazeError, brief, one_of, real, whole
+from mazekit.core.grid import has_cells
 from mazekit.core.maze import Maze
 from mazekit.render.palette import THEMES, Theme
 
@@ -62,10 +63,8 @@ def choose(options: dict[str, Any]) -> Look:
 def is_lattice(maze: Maze) -> bool:
     """Whether the squares are cells at odd positions, with walls and posts between them."""
     rows, cols = maze.shape
-    if min(rows, cols) < 3 or not (rows % 2 and cols % 2):
-        return False
-    posts, cells = maze.walls[::2, ::2], maze.walls[1::2, 1::2]
-    return bool(posts.all() or (not cells.any() and posts.mean() > 0.5))
+    odd = min(rows, cols) >= 3 and rows % 2 and cols % 2
+    return bool(odd and maze.walls[::2, ::2].all()) or has_cells(maze.walls)
 
 
 def _layers(given: Any) -> tuple[str, ...]:
