@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from mazekit.formats import dumps as dumps
     from mazekit.formats import load as load
     from mazekit.formats import loads as loads
+    from mazekit.formats.costs import load_costs as load_costs
     from mazekit.formats.interop import from_connection_list as from_connection_list
     from mazekit.formats.interop import from_mazelib as from_mazelib
     from mazekit.formats.interop import from_networkx as from_networkx

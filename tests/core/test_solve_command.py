@@ -116,3 +116,13 @@ def test_the_shell_completes_names(cli, typed, offered):
 def test_the_demo_solves_with_every_classic_solver(cli):
     done = cli("demo", "--seed", 1)
     assert (done.returncode, done.stdout.count("Solved by")) == (0, 7)
+
+
+def test_to_names_the_kind_of_file_for_a_pipe(cli):
+    done = cli("solve", "-", "--to", "svg", stdin="S..E\n####\n")
+    assert done.stdout.rstrip().endswith("</svg>") and "Solved" in done.stderr
+
+
+def test_json_refuses_the_options_of_a_picture_that_it_would_not_draw(cli):
+    done = cli("solve", "-", "--json", "--theme", "dark", stdin="S..E\n####\n")
+    assert done.returncode == 2 and "--theme needs a file" in done.stderr

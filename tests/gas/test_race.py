@@ -136,7 +136,7 @@ def test_off_a_terminal_a_long_run_gives_one_line_with_the_forecast(monkeypatch,
     now, maze = [0.0], mk.Maze(np.eye(2, 1, -1) * (np.arange(3001) % 2), (0, 0), (0, 3000))
     monkeypatch.setattr(waiting, "clock", lambda: now[0])
     said, mean = "", mk.predict(maze, solver=solver).mean
-    with waiting.watching(maze, solver, None, None) as progress:
+    with waiting.watching(maze, solver, {}) as progress:
         progress(1)
         now[0] = 3.0
         for _ in range(6000):  # The forecast comes from another thread.

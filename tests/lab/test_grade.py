@@ -60,8 +60,8 @@ def submitted(folder, **bodies):
 def test_a_mishap_costs_only_its_mark(tmp_path, deed, fault, limit):
     folder = submitted(tmp_path, a=deed, b="print('debugging')")
     first, second = grade(folder, [ROW, LONGER], workers=1, **{"timeout": 60} | limit).marks
-    assert (first.mark, first.smallest_failure, second.mark, second.fault) == (50, "0", 100, "")
-    assert fault in first.fault
+    assert (first.mark, first.smallest_failure, second.mark, second.note) == (50, "0", 100, "")
+    assert fault in first.note
 
 
 @pytest.mark.parametrize("escape", ["None", "os.setsid()"][: 1 + (sys.platform == "linux")])
@@ -88,10 +88,10 @@ def test_recursion_fails_only_where_it_is_too_deep(tmp_path):
     (file := tmp_path / "ada.py").write_text(RECURSIVE)
     (mark,) = grade(file, timeout=60).marks
     assert (mark.passed, mark.smallest_failure) == (mark.mazes - 1, "too-deep-for-recursion")
-    assert "RecursionError" in mark.fault
+    assert "RecursionError" in mark.note
     (strict,) = grade(file, shortest=True, timeout=60).marks
-    assert (strict.passed, strict.smallest_failure) == (mark.shortest, "many-loops")
-    assert mark.shortest < mark.passed
+    assert (strict.passed, strict.smallest_failure) == (mark.optimal, "many-loops")
+    assert mark.optimal < mark.passed
 
 
 def test_programs_functions_and_twins(tmp_path):
@@ -111,7 +111,7 @@ def test_programs_functions_and_twins(tmp_path):
         "long",
     ]
     assert "bob/s.py fails short: s.py, line 1: SyntaxError" in str(found)
-    assert "cannot run './none'" in found.marks[4].fault
+    assert "cannot run './none'" in found.marks[4].note
 
 
 def test_the_terrain_reaches_the_solver_and_the_check():
@@ -121,7 +121,7 @@ def test_the_terrain_reaches_the_solver_and_the_check():
         "cheap": lambda maze, costs: "RD" if costs[0, 1] < costs[1, 0] else "DR",
     }
     marks = grade(solvers, field, diagonal=True, costs=costs, timeout=60).marks
-    assert [(each.passed, each.shortest) for each in marks] == [(1, 1), (1, 0)]
+    assert [(each.passed, each.optimal) for each in marks] == [(1, 1), (1, 0)]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 
 import mazekit as mk
 from mazekit.cli.main import COMMANDS
+from mazekit.core.tables import resolve
 
 SOURCE = Path(mk.__file__).parent
 LAYERS = [
@@ -90,10 +92,16 @@ def test_every_public_name_exists_and_is_documented():
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_help_has_an_example(cli, name):
-    done = cli(name, "--help")
-    assert done.returncode == 0
-    assert f"mazekit {name}" in " ".join(done.stdout.partition("Example")[2].split())
+def test_help_fits_the_screen_with_an_example_and_the_usual_options_first(cli, name):
+    text = cli(name, "--help", COLUMNS="80").stdout
+    assert max(map(len, text.splitlines())) <= 80
+    assert f"mazekit {name}" in text.partition("Example:")[2].partition("\n\n")[0]
+    usual = text.partition("\nOptions:")[2].partition("\n\n")[0]
+    assert 1 < usual.count("\n  -") <= 8
+    listed = re.findall(
+        r"(?m)^  (?:-\w, )?--(?!help)|^  [A-Z|]+\.*  ", text.partition("Example:")[2]
+    )
+    assert len(listed) == len(inspect.signature(resolve(f"cli.{name}:command")).parameters)
 
 
 @pytest.mark.parametrize(
@@ -103,13 +111,3 @@ def test_help_has_an_example(cli, name):
 def test_shell_completion(cli, typed, offered):
     words = {"COMP_WORDS": f"mazekit {typed}", "COMP_CWORD": str(len(typed.split()))}
     assert offered in cli(_MAZEKIT_COMPLETE="complete_bash", **words).stdout.split()
-
-
-def test_help_puts_the_usual_options_first_and_leaves_none_out(cli):
-    from mazekit.cli.solve import command
-
-    text = cli("solve", "--help").stdout
-    first = text.partition("Options:")[2].partition("\n\n")[0]
-    assert "--solver" in first and "--output" in first and "--gutter" not in first
-    options = {f"--{name.replace('_', '-')}" for name in inspect.signature(command).parameters}
-    assert {each for each in options if each not in text} == {"--file"}

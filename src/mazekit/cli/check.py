@@ -36,6 +36,7 @@ def command(
     shortest: Shortest = False,
     json: options.Json = False,
     output: options.Output = None,
+    to: show.To = None,
     *,
     reading: Reading,
     picture: show.Picture,
@@ -48,16 +49,16 @@ def command(
     """
     if file == answer == "-":
         raise MazeError("only one of MAZE and ANSWER can be standard input")
-    show.check_output(output, picture)
+    show.check_output(output, picture, to, json=json)
     options.check_not_input(output, file, answer, costs)
     maze = read_maze(file, start, goal, reading)
-    show.check_maze(maze, output, picture)
+    show.check_maze(maze, output, picture, to)
     terrain = {"costs": read_costs(costs, maze)} if costs else {}
     verdict = check(maze, _content(answer), diagonal=diagonal, **terrain)
     words = sys.stdout
     try:
         if output or not json:
-            words = show.deliver(verdict, output, picture, breadcrumbs=not verdict.valid)
+            words = show.deliver(verdict, output, picture, format=to, breadcrumbs=not verdict)
     finally:
         if json:
             print_json(verdict.to_dict())

@@ -8,16 +8,18 @@ from typer import Argument, Option
 from mazekit.cli import options
 from mazekit.cli.check import Shortest
 from mazekit.cli.console import notice, print_json, progress_bar
+from mazekit.cli.reading import Reading, reading_options
 from mazekit.cli.solve import CostsFile, Diagonal, read_costs
 from mazekit.core.files import descriptor_of
 from mazekit.experiments.grading import MAX_OUTPUT, MEMORY, TIMEOUT, Grades, grade
 
 
+@reading_options
 def command(
     submissions: Annotated[
         list[str],
         Argument(
-            metavar="SUBMISSION...",
+            metavar="SUBMISSION",
             help='FILE.py, FILE.py:FUNCTION, a program, "run:COMMAND", or a folder of files.',
         ),
     ],
@@ -25,7 +27,10 @@ def command(
         list[str] | None,
         Option(metavar="DIR", help="A folder or file of mazes, or nasty (default). Repeatable."),
     ] = None,
-    output: options.Output = None,
+    output: Annotated[
+        Path | None,
+        options.output_option("Write the marks as .csv, or with every run as .json."),
+    ] = None,
     failures: Annotated[
         Path | None,
         Option(
@@ -34,9 +39,6 @@ def command(
         ),
     ] = None,
     function: Annotated[str, Option(metavar="NAME", help="What to call in a FILE.py.")] = "solve",
-    format: Annotated[
-        str | None, Option(metavar="NAME", help="The maze files' format, such as digits.")
-    ] = None,
     shortest: Shortest = False,
     diagonal: Diagonal = False,
     costs: CostsFile = None,
@@ -48,6 +50,8 @@ def command(
         int | None, Option(metavar="N", help="Runs at once. Default: one for each core.")
     ] = None,
     json: options.Json = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Mark many solvers on many mazes, and find the smallest maze that each one fails.
 
@@ -67,7 +71,7 @@ def command(
             submissions,
             mazes or None,
             function=function,
-            format=format,
+            **reading,
             shortest=shortest,
             diagonal=diagonal,
             costs=read_costs(costs) if costs else None,

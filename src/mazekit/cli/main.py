@@ -17,7 +17,7 @@ import typer
 
 from mazekit import __version__
 from mazekit.cli.console import BAD_INPUT, CRASHED, INTERRUPTED, notice
-from mazekit.cli.grouping import GroupedCommand
+from mazekit.cli.help import GroupedCommand
 from mazekit.core.files import terminate
 from mazekit.core.tables import resolve
 from mazekit.errors import MazeError, one_of

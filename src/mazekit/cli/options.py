@@ -3,10 +3,10 @@
 import inspect
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from typer import Argument, BadParameter, Option
 
@@ -37,6 +37,11 @@ def count_option(text: str) -> Any:
     return Option(metavar="N", help=text, parser=parse_count)
 
 
+def output_option(text: str) -> Any:
+    """The option -o."""
+    return Option("--output", "-o", metavar="FILE", help=text, callback=output_file)
+
+
 Command = Callable[..., int | None]
 File = Annotated[str, Argument(metavar="FILE", help="A maze file, or - for standard input.")]
 Start = Annotated[str | None, Option(metavar="R,C", help=f"The start: {_PLACE}.")]
@@ -50,44 +55,38 @@ Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
-Output = Annotated[
-    Path | None,
-    Option(
-        "--output",
-        "-o",
-        metavar="FILE",
-        help="Write a file; its suffix chooses the kind.",
-        callback=output_file,
-    ),
-]
+Output = Annotated[Path | None, output_option("Write a file; its suffix chooses the kind.")]
 
 
-def option_group(
-    argument: str, table: dict[str, tuple[type, str | None, str]]
-) -> Callable[[Command], Command]:
-    """Gives a command a table's options, each a type, a metavar and a help text.
+def option_group(argument: str, table: Mapping[str, Any]) -> Callable[[Command], Command]:
+    """Gives a command a table's options: each an `Annotated` type, or (type, metavar, help text).
 
     Those that the user sets arrive together, as a dict, in its keyword argument of this name.
     """
 
     def add_to(command: Command) -> Command:
+        parameters = dict(inspect.signature(command).parameters)
+        template = parameters.pop(argument)
+        for name, row in table.items():
+            annotation = _annotated(*row) if isinstance(row, tuple) else row
+            default = False if get_args(annotation)[0] is bool else None
+            parameters[name] = template.replace(name=name, default=default, annotation=annotation)
+
         @wraps(command)
         def with_group(**arguments: Any) -> int | None:
             chosen = {name: arguments.pop(name) for name in table}
-            group = {name: value for name, value in chosen.items() if value is not None}
+            group = {name: it for name, it in chosen.items() if it is not parameters[name].default}
             return command(**arguments, **{argument: group})
 
-        parameters = dict(inspect.signature(command).parameters)
-        template = parameters.pop(argument)
-        for name, (kind, metavar, text) in table.items():
-            option = Option(metavar=metavar, help=text, show_default=False)
-            annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
-            parameters[name] = template.replace(name=name, default=None, annotation=annotation)
         with_group.__dict__["__signature__"] = inspect.Signature(list(parameters.values()))
         with_group.__annotations__ = {name: each.annotation for name, each in parameters.items()}
         return with_group
 
     return add_to
+
+
+def _annotated(kind: Any, metavar: str | None, text: str) -> Any:
+    return Annotated[kind | None, Option(metavar=metavar, help=text, show_default=False)]
 
 
 def parse_end(text: str) -> End:

@@ -5,7 +5,9 @@ import shutil
 import sys
 import time
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Annotated, Any, TextIO
+
+from typer import Option
 
 import mazekit
 from mazekit.cli.console import notice
@@ -17,6 +19,9 @@ from mazekit.core.tables import check_options, resolve
 from mazekit.errors import MazeError
 
 Picture = dict[str, Any]
+To = Annotated[
+    str | None, Option(metavar="NAME", help="What to write, such as svg, if no suffix tells.")
+]
 
 _OPTIONS = {
     "style": (str, "NAME", "Walls: thin or blocks; or original, to draw on the picture read."),
@@ -60,9 +65,14 @@ _ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l", "\x1b[0m\x1b[?25h\x1b[?1049l"  # a spar
 picture_options = option_group("picture", _OPTIONS)
 
 
-def check_output(output: Path | None, picture: Picture, format: str | None = None) -> str | None:
+def check_output(
+    output: Path | None, picture: Picture, format: str | None = None, *, json: bool = False
+) -> str | None:
     """The kind of file to be written. Refuses now what `deliver` would refuse after long work."""
     output = _file(output)
+    if json and output is None and (picture or format):
+        name = next(iter(picture), "to").replace("_", "-")
+        raise MazeError(f"--json prints no picture, so --{name} needs a file: name one with -o")
     if output is None and format is None:
         if picture:
             _screen_look(picture)
@@ -81,9 +91,9 @@ def check_output(output: Path | None, picture: Picture, format: str | None = Non
     return kind
 
 
-def check_maze(maze: Maze, output: Path | None, picture: Picture) -> None:
+def check_maze(maze: Maze, output: Path | None, picture: Picture, format: str | None) -> None:
     """Refuse, before solving, a maze that the file's style or limits rule out."""
-    if _file(output) is not None:
+    if _file(output) is not None and format is None:
         resolve("render.saving:check_fit")(maze, output, picture)
 
 

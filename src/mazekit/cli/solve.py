@@ -29,10 +29,26 @@ CostsFile = Annotated[
 _HEURISTICS = f"A*'s estimate: {', '.join(get_args(HeuristicName))}, or FILE.py:FUNCTION."
 Heuristic = Annotated[str | None, Option(metavar="NAME", help=_HEURISTICS)]
 Weight = Annotated[float | None, Option(metavar="W", help="A* orders by g + W x h. Default: 1.")]
+Hand = Annotated[str | None, Option(metavar="SIDE", help="The hand on the wall: left or right.")]
+
+solver_options = options.option_group(
+    "solving",
+    {
+        "diagonal": Diagonal,
+        "heuristic": Heuristic,
+        "weight": Weight,
+        "hand": Hand,
+        "particles": options.Particles,
+        "rule": Rule,
+        "drift": Drift,
+        "device": options.Device,
+    },
+)
 
 
 @show.picture_options
 @reading_options
+@solver_options
 def command(
     file: options.File,
     solver: Annotated[
@@ -40,19 +56,9 @@ def command(
     ] = "shortest",
     start: options.Start = None,
     goal: options.Goal = None,
-    particles: options.Particles = None,
-    device: options.Device = None,
-    rule: Rule = None,
-    drift: Drift = None,
     threads: options.Threads = None,
     seed: options.Seed = None,
-    diagonal: Diagonal = False,
     costs: CostsFile = None,
-    heuristic: Heuristic = None,
-    weight: Weight = None,
-    hand: Annotated[
-        str | None, Option(metavar="SIDE", help="The hand on the wall: left or right.")
-    ] = None,
     max_steps: options.MaxSteps = None,
     timeout: Annotated[float | None, Option(metavar="S", help="Give up after S seconds.")] = None,
     path: Annotated[bool, Option("--path", help="List the path as (row, col).")] = False,
@@ -62,7 +68,9 @@ def command(
     watch: Annotated[bool, Option("--watch", help="Animate the solver in the terminal.")] = False,
     json: options.Json = False,
     output: options.Output = None,
+    to: show.To = None,
     *,
+    solving: dict[str, Any],
     reading: Reading,
     picture: show.Picture,
 ) -> int:
@@ -75,26 +83,26 @@ def command(
     """
     with redirect_stdout(sys.stderr):  # What a user's own code prints is not our result.
         name, row = look_up(solver)
-    if watch and (json or output):
-        raise MazeError("--watch draws on the screen, so it cannot go with --json or -o")
-    show.check_output(output, picture)
+    if watch and (json or output or to):
+        raise MazeError("--watch draws on the screen, so it cannot go with --json, -o or --to")
+    show.check_output(output, picture, to, json=json)
     options.check_not_input(output, file, costs)
     maze = read_maze(file, start, goal, reading)
-    show.check_maze(maze, output, picture)
-    chosen = options.given(particles=particles, device=device, diagonal=diagonal, hand=hand)
-    chosen |= options.given(heuristic=heuristic, weight=weight, rule=rule, drift=drift)
+    show.check_maze(maze, output, picture, to)
+    chosen = solving | options.given(
+        seed=seed, threads=threads, max_steps=max_steps, timeout=timeout
+    )
     if costs:
         chosen["costs"] = read_costs(costs, maze)
-    chosen |= {"seed": seed, "threads": threads, "max_steps": max_steps, "timeout": timeout}
-    waiting = watching(maze, name, particles, max_steps, rule, drift, timeout)
-    with waiting as progress, redirect_stdout(sys.stderr):
+    with watching(maze, name, chosen) as progress, redirect_stdout(sys.stderr):
         result = mazekit.solve(maze, name if row.address else row, progress=progress, **chosen)
     words, is_wrong = sys.stdout, result.status == "wrong"
     try:
         if watch:
             words = show.watch(result, **picture)
         elif output or not json:
-            words = show.deliver(result, output, picture, breadcrumbs=breadcrumbs or is_wrong)
+            breadcrumbs = breadcrumbs or is_wrong
+            words = show.deliver(result, output, picture, format=to, breadcrumbs=breadcrumbs)
     finally:  # A long run's answer is still printed when its picture cannot be made.
         if json:
             print_json(result.to_dict() | resolve("formats:in_its_own_terms")(result))

@@ -7,12 +7,11 @@ import math
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 import mazekit
 from mazekit.cli.console import duration, notice, progress_bar
-from mazekit.cli.options import given
 from mazekit.core.maze import Maze
 from mazekit.core.tables import resolve
 from mazekit.errors import MazeError
@@ -29,19 +28,14 @@ Predictor = Callable[[], Callable[[int], float]]
 
 @contextmanager
 def watching(
-    maze: Maze,
-    solver: str,
-    particles: int | None,
-    max_steps: int | None,
-    rule: str | None = None,
-    drift: str | None = None,
-    timeout: float | None = None,
+    maze: Maze, solver: str, options: dict[str, Any]
 ) -> Iterator[Callable[[int], None] | None]:
-    """Yields the `progress` function for `solve`, or None where it would show nothing."""
+    """Yields the `progress` function for `solve` with these options, or None if none would show."""
+    max_steps, timeout = options.get("max_steps"), options.get("timeout")
 
     def predictor() -> Callable[[int], float]:
-        options = given(particles=particles, rule=rule, drift=drift)
-        law = mazekit.predict(maze, solver=solver, **options)
+        walk = {name: options[name] for name in ("particles", "rule", "drift") if name in options}
+        law = mazekit.predict(maze, solver=solver, **walk)
         # The mouse's steps are nearly memoryless, and only their mean is known.
         return getattr(law, "remaining", lambda _: law.mean)
 
@@ -49,7 +43,7 @@ def watching(
         yield None
         return
     forecast = Forecast(solver, predictor if solver in _RANDOM else None, max_steps, timeout)
-    with forecast, progress_bar(solver, "steps") as report:
+    with closing(forecast), progress_bar(solver, "steps") as report:
         yield lambda steps: report(steps, max_steps, forecast.remark(steps))
 
 
@@ -74,7 +68,7 @@ def watching_cloud(
             yield lambda _, done: report(done, particles)
         return
     forecast = Forecast("diffuse", predictor, ticks, options.get("timeout"))
-    with forecast, progress_bar("diffuse", "ticks") as report:
+    with closing(forecast), progress_bar("diffuse", "ticks") as report:
         yield lambda tick, out: report(
             tick, ticks, f"{out:,} out " * bool(maze.goals) + forecast.remark(tick)
         )
@@ -94,10 +88,8 @@ class Forecast:
         self._left: float | None = None  # seconds
         self._owes_line = predictor is not None and not sys.stderr.isatty()
 
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
+        """Stop predicting."""
         self._over.set()
 
     def remark(self, steps: int) -> str:

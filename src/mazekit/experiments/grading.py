@@ -48,11 +48,11 @@ class Mark(NamedTuple):
     submission: str
     mark: float  #: the percentage of the mazes that it passed
     passed: int
-    shortest: int  #: the mazes on which its answer was also a shortest one
+    optimal: int  #: the mazes on which its answer was also a shortest one
     mazes: int
     seconds: float
     smallest_failure: str  #: that maze's name, or ""
-    fault: str  #: what went wrong there
+    note: str  #: what went wrong there
 
 
 def grade(
@@ -61,6 +61,9 @@ def grade(
     *,
     function: str = "solve",
     format: str | None = None,
+    wall: str | None = None,
+    swap_colours: bool = False,
+    unknown: str | None = None,
     shortest: bool = False,
     diagonal: bool = False,
     costs: ArrayLike | None = None,
@@ -80,7 +83,8 @@ def grade(
     mazes: mazes, files or folders of files; or a dict of them by name. By default `nasty_mazes()`,
         for which "nasty" also stands.
     function: what to call in a Python file, unless it is named there.
-    format: that of the maze files, as for `load`. With "digits" each has its own costs.
+    format, wall, swap_colours, unknown: how to read the maze files, as for `load`. In the format
+        "digits" each has its own costs.
     shortest: pass only a shortest path.
     diagonal, costs: as for `check`. A solver gets them as it would from `solve`.
     timeout, memory, max_output: each run's limits, in seconds, MB and MB.
@@ -89,7 +93,7 @@ def grade(
     progress: is called with the runs done and their total.
 
     >>> marks = grade({"lazy": lambda maze: None}).marks
-    >>> marks[0].passed, marks[0].smallest_failure, marks[0].fault
+    >>> marks[0].passed, marks[0].smallest_failure, marks[0].note
     (2, 'one-column', 'there is a path, of length 5')
     """
     if not hasattr(os, "fork"):
@@ -100,7 +104,8 @@ def grade(
     shortest = flag("shortest", shortest)
     workers = thread_count(None) if workers is None else whole("workers", workers, 1, 1024)
     solvers, skipped = find_submissions(submissions, function)
-    judges = _judges("nasty" if mazes is None else mazes, format, options["diagonal"], costs)
+    reading = {"format": format, "wall": wall, "swap_colours": swap_colours, "unknown": unknown}
+    judges = _judges("nasty" if mazes is None else mazes, reading, options["diagonal"], costs)
     plan = [(student, maze) for student in solvers for maze in judges]
 
     def attempt(number: int) -> tuple[Answer, float]:
@@ -128,14 +133,12 @@ def grade(
 
 
 def _judges(
-    given: Any, format: str | None, diagonal: Any, costs: ArrayLike | None
+    given: Any, reading: dict[str, Any], diagonal: Any, costs: ArrayLike | None
 ) -> dict[str, Judge]:
     judges = {}
     for name, each in _named_mazes(given).items():
         try:
-            maze = (
-                load(each, format=format) if isinstance(each, str | os.PathLike) else as_maze(each)
-            )
+            maze = load(each, **reading) if isinstance(each, str | os.PathLike) else as_maze(each)
             judges[printable(str(name))] = Judge(maze, diagonal, costs)
         except MazeError as error:
             raise MazeError(f"{printable(str(name))}: {error}") from None
@@ -241,16 +244,16 @@ class Grades:
                 file.unlink(missing_ok=True)
 
     def _table(self) -> Table:
-        rows = [["submission", "mark", "passed", "shortest", "time"]]
+        rows = [["submission", "mark", "passed", "optimal", "time"]]
         for each in self.marks:
-            counts = f"{each.passed:,}", f"{each.shortest:,}", duration(each.seconds)
+            counts = f"{each.passed:,}", f"{each.optimal:,}", duration(each.seconds)
             rows.append([each.submission, percent(each.passed / each.mazes), *counts])
         mazes = self.marks[0].mazes
         return Table(f"Marks on {mazes:,} maze{'s' * (mazes > 1)}", rows)
 
     def __str__(self) -> str:
-        failed = [each for each in self.marks if each.fault]
-        lines = [f"{it.submission} fails {it.smallest_failure}: {it.fault}" for it in failed]
+        failed = [each for each in self.marks if each.note]
+        lines = [f"{it.submission} fails {it.smallest_failure}: {it.note}" for it in failed]
         skipped = f"Not marked: {', '.join(self.skipped)}" * bool(self.skipped)
         return "\n\n".join(filter(None, [self._table().text(), "\n".join(lines), skipped]))
 
