@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, Literal, Never
 
 from mazekit.core.ends import End
@@ -20,6 +20,7 @@ from mazekit.errors import MazeError, flag, whole
 from mazekit.generators.design import Design
 from mazekit.generators.shaping import require_plain_squares
 from mazekit.generators.table import AlgorithmName
+from mazekit.kernels.lazy import cached_property
 from mazekit.kernels.rng import choose_seed
 
 MAX_COUNT = 2**40

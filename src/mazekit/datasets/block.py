@@ -3,7 +3,6 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, TypeVar
 from zlib import crc32
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from mazekit.kernels import kernel, u64
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 from mazekit.tilings.square import Shape
 
 Places = range | Array

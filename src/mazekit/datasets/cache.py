@@ -1,5 +1,6 @@
 """Row groups kept side by side in one set of arrays, so that any mazes are one gather away."""
 
+import os
 import threading
 from collections.abc import Callable
 
@@ -17,7 +18,8 @@ class GroupCache:
 
     def __init__(self, header: Header, groups: int, group_size: int, slots: int) -> None:
         slots = min(slots, groups)
-        self._size, self._next, self._lock = group_size, 0, threading.Lock()
+        self._size, self._next = group_size, 0
+        self._locks: dict[int, threading.Lock] = {}  # by process: a fork may copy one that is held
         self._slot_of, self._group_in = np.full(groups, _ABSENT), np.full(slots, _ABSENT)
         self._rows = Block.empty(slots * group_size, header.shape, padded=header.padded)
         self._firsts = np.empty(slots * group_size, np.int64)  # within a slot's moves
@@ -25,7 +27,7 @@ class GroupCache:
 
     def take(self, groups: Array, rows: Array, read: Callable[[int], Block]) -> Block:
         """One row from each of these groups. `read` gives a group that is not kept."""
-        with self._lock:
+        with self._locks.setdefault(os.getpid(), threading.Lock()):
             is_kept = self._slot_of[groups] != _ABSENT
             if is_kept.all():
                 return self._gather(groups, rows)
@@ -60,5 +62,6 @@ class GroupCache:
             getattr(self._rows, name)[rows] = getattr(block, name)
         self._firsts[rows] = offsets_of(block.lengths)[:-1]
         self._moves[slot, : len(block.moves)] = block.moves
-        self._slot_of[group], self._group_in[slot] = slot, group
+        self._group_in[slot] = group
+        self._slot_of[group] = slot  # Last, so that Ctrl-C or a fork never leaves half a slot.
         self._next = (slot + 1) % len(self._group_in)

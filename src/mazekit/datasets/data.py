@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from copy import deepcopy
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Never, Protocol, SupportsIndex, overload
 from zlib import crc32
 
@@ -26,6 +25,7 @@ from mazekit.errors import MazeError, brief, flag, one_of, whole
 from mazekit.generators.table import GENERATORS
 from mazekit.kernels import expect
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 from mazekit.kernels.rng import choose_seed
 from mazekit.tilings.square import Shape, new_grid, unpadded
 

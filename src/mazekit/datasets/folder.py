@@ -9,7 +9,7 @@ import re
 import shutil
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import chain, islice, takewhile, tee
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from mazekit.datasets.cache import GroupCache
 from mazekit.datasets.header import Header, read_header
 from mazekit.datasets.shard import DamagedShard, Shard
 from mazekit.errors import MazeError, brief, whole
+from mazekit.kernels.lazy import cached_property
 
 MAX_SHARDS = 99_999
 _NAME = re.compile(r"mazes-\d{5}-of-\d{5}\.parquet")

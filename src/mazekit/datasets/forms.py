@@ -1,7 +1,6 @@
 """The forms in which models take mazes. `Dataset` inherits these methods."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -18,6 +17,7 @@ from mazekit.datasets.tokens import IN_ORDER, PADDING, Graph, search_lines
 from mazekit.errors import MazeError, flag, one_of, whole
 from mazekit.kernels import expect
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 
 if TYPE_CHECKING:
     from mazekit.datasets.traces import Traces

@@ -5,7 +5,6 @@ in a maze without cells a square. Searchformer lists the squares that are wall, 
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from mazekit.datasets.header import Header
 from mazekit.datasets.paths import Paths, Runs, joined_by_row
 from mazekit.kernels import i64, kernel, u64
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 from mazekit.kernels.rng import below, stream, word
 
 # In maze-dataset's order. The nodes follow, in reading order.
