@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench gpu
+.PHONY: demo test lint docs bench gpu
 
 demo: .venv/.base
 	@$(BIN)/mazekit demo
@@ -14,6 +14,9 @@ lint: .venv/.test .venv/.lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+docs: .venv/.envs
+	$(BIN)/python tools/reference.py
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(AREAS)

@@ -22,5 +22,9 @@ class Drawable:
         return resolve("render.notebook:bundle")(self)
 
     def plot(self, ax: Any = None, **options: Any) -> Any:
-        """Draw on a Matplotlib axis (a new one by default) with `save`'s picture options."""
+        """Draw it with Matplotlib, and return the axis.
+
+        ax: the axis; a new one by default.
+        options: the picture options of `save`.
+        """
         return resolve("render.notebook:plot")(self, ax, **options)

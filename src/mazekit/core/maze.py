@@ -37,16 +37,16 @@ class Maze(Drawable):
     ((2, 2), (0, 0), ((1, 1),))
     """
 
-    tiling: Tiling
+    tiling: Tiling  #: its `name` is "square", "hex", "triangle" or "polar"
     on_squares: bool  #: whether it is the plain grid, on which a wall fills a square
-    shape: Shape
-    #: read-only bool, of that shape. Where walls stand between cells, it is true for no cell.
+    shape: Shape  #: its rows and columns of positions, after the levels if there are several
+    #: read-only bool, of that shape. Where walls stand between cells, it marks the missing cells.
     walls: Array
-    start: Position | None = None
-    goals: tuple[Position, ...] = ()
+    start: Position | None = None  #: a position, or None
+    goals: tuple[Position, ...] = ()  #: any number of positions
     costs: Array | None = None  #: the cost of entering each position, if it carries its own
     seed: int | None = None  #: what `generate` made it from; None for any other maze
-    source: Source  #: internal: what is known of the file that it was read from
+    source: Source  #: what is known of its file: a robot's map has a `World` in `source.world`
     grid: Array  #: internal: the padded grid, read-only
     stride: int  #: internal: the padded grid's width
     layout: Layout  #: internal: what kernels need to find a neighbour
@@ -126,7 +126,11 @@ class Maze(Drawable):
             self.__dict__["goals"] = locate(self.walls, "goal", goal, self.tiling)
 
     def with_ends(self, start: End | None = None, goal: Ends | None = None) -> Maze:
-        """The same walls, not copied, with another start, other goals or both."""
+        """The same walls, not copied, with another `start`, another `goal` or goals, or both.
+
+        >>> Maze([[0, 0, 0]], (0, 0), (0, 2)).with_ends(goal=(0, 1))
+        <Maze of 1 x 3 squares, start=(0, 0), goals=((0, 1),)>
+        """
         maze = Maze.__new__(Maze)
         maze.__dict__.update(self.__dict__)
         maze._set_ends(start, goal)
@@ -160,7 +164,7 @@ class Maze(Drawable):
         return None if self.on_squares else self.tiling.unpadded(self.layout.passages)
 
     def neighbours(self, position: End, *, diagonal: bool = False) -> list[Position]:
-        """The open positions one move away, clockwise; on squares up, right, down, left.
+        """The open positions one move from a position, clockwise: on squares, from the one above.
 
         With `diagonal`, those that cut no corner follow, from up-right on.
 
@@ -172,12 +176,8 @@ class Maze(Drawable):
         if diagonal:
             self.require_squares("diagonal", "there a move always crosses a side of a cell")
             row, col = here
-            for r, c in (
-                (row - 1, col + 1),
-                (row + 1, col + 1),
-                (row + 1, col - 1),
-                (row - 1, col - 1),
-            ):
+            up, right, down, left = row - 1, col + 1, row + 1, col - 1
+            for r, c in (up, right), (down, right), (down, left), (up, left):
                 if (r, col) in found and (row, c) in found and not self.walls.item(r, c):
                     found.append((r, c))
         return found

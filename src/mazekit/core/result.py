@@ -17,17 +17,18 @@ from mazekit.kernels.arrays import Array
 class Result(Drawable):
     """The answer of `solve`. What a solver adds in `details` is also read as attributes."""
 
-    maze: Maze
-    solver: str
+    maze: Maze  #: the maze, with the ends that were used
+    solver: str  #: the solver's name
+    #: "solved", "no-path" or "gave-up"; "wrong" for a bad answer of your own; or "paused"
     status: Status
     path: Array  #: int32 positions from start to goal; empty with no path, or on giving up
     length: float | None  #: moves, or their summed cost; None unless solved
-    steps: int
-    seconds: float = 0.0  #: never includes compiling
+    steps: int  #: its work: positions expanded, moves with backtracking, or ticks
+    seconds: float = 0.0  #: the time that it took, without compiling
     seed: int | None  #: None for a solver that draws no random numbers
     options: dict[str, Any]  #: the solver's options, seed included: enough to run it again
-    note: str
-    details: dict[str, Any]
+    note: str  #: why it gave up or was wrong, or anything else to know; often ""
+    details: dict[str, Any]  #: the solver's further facts, such as the gas's `winner`
     walkers: Array = NOWHERE  #: where the walkers or particles of a paused result stand
 
     def __init__(
@@ -101,7 +102,7 @@ class Result(Drawable):
         return self._search.f()
 
     def at_step(self, step: int) -> "Result":
-        """The solver as it stood after so many steps, to look at or draw.
+        """The solver as it stood after `step` steps, to look at or draw.
 
         Its status is "paused", and its path the route so far. From the last step on, it is this
         result itself.

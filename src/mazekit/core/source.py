@@ -53,10 +53,10 @@ class World(NamedTuple):
 
     resolution: float  #: metres a square
     origin: tuple[float, float, float]  #: x, y and yaw of the bottom left corner
-    rows: int
+    rows: int  #: the map's height in squares
 
     def points(self, positions: ArrayLike) -> Array:
-        """The (x, y) in metres of the middle of each (row, col)."""
+        """The (x, y) in metres of the middle of each of these positions."""
         rows, cols = np.reshape(positions, (-1, 2)).T
         x, y, yaw = self.origin
         turn = self.resolution * complex(math.cos(yaw), math.sin(yaw))

@@ -34,24 +34,24 @@ _LOST = Answer("unreadable", "the process that watched it was killed"), 0.0
 class GradedRun(NamedTuple):
     """One submission on one maze."""
 
-    submission: str
-    maze: str
-    passed: bool
-    optimal: bool
-    seconds: float
-    note: str
+    submission: str  #: its name
+    maze: str  #: the maze's name
+    passed: bool  #: whether the answer was valid; with `shortest`, optimal
+    optimal: bool  #: whether it was valid, and no path is shorter
+    seconds: float  #: from the start of its process to the end
+    note: str  #: the verdict in words
 
 
 class Mark(NamedTuple):
     """One submission's row of the table."""
 
-    submission: str
+    submission: str  #: its name
     mark: float  #: the percentage of the mazes that it passed
-    passed: int
-    optimal: int  #: the mazes on which its answer was also a shortest one
-    mazes: int
-    seconds: float
-    smallest_failure: str  #: that maze's name, or ""
+    passed: int  #: how many it passed
+    optimal: int  #: on how many its answer was also a shortest one
+    mazes: int  #: how many there were
+    seconds: float  #: of all its runs
+    smallest_failure: str  #: the name of the smallest maze that it failed, or ""
     note: str  #: what went wrong there
 
 
@@ -170,8 +170,8 @@ def _named_mazes(given: Any) -> Mapping[Any, Any]:
 class Grades:
     """The answer of `grade`. Printing it gives the table."""
 
-    runs: list[GradedRun]
-    marks: list[Mark]
+    runs: list[GradedRun]  #: a `GradedRun` for each submission and maze
+    marks: list[Mark]  #: a `Mark` for each submission
     failures: dict[str, Verdict]  #: for each who failed any, the verdict on the smallest such maze
     skipped: list[str]  #: what the submissions' folders hold besides, such as helpers or C source
 
@@ -200,7 +200,7 @@ class Grades:
 
     @staticmethod
     def kind_of(target: PathLike | IO[bytes], format: str | None = None) -> str:
-        """The kind of file that `save` would write. Raises `MazeError` if there is none."""
+        """Internal: the kind of file that `save` would write. Raises if there is none."""
         check_destination(target, format)
         if format is None:
             path = Path(target)  # type: ignore[arg-type]
@@ -208,7 +208,11 @@ class Grades:
         return one_of("kind of file", format.lstrip("."), ("csv", "json"))
 
     def save(self, target: PathLike | IO[bytes], format: str | None = None) -> None:
-        """Write the marks as "csv", or with every run as "json". By default the suffix tells."""
+        """Write the marks.
+
+        target: the file's name, or a binary file object.
+        format: "csv", or "json" to add every run. By default the target's suffix tells.
+        """
         is_csv = self.kind_of(target, format) == "csv"
         text = as_csv([Mark._fields, *self.marks]) if is_csv else json.dumps(self.to_dict()) + "\n"
         if hasattr(target, "write"):
@@ -218,7 +222,7 @@ class Grades:
                 file.write(text.encode())
 
     def save_failures(self, folder: PathLike) -> None:
-        """Write each student's smallest failing maze, and a picture of the fault.
+        """Write each student's smallest failing maze, and a picture of the fault, in a folder.
 
         They are NAME-fails.txt (.json for cells) and NAME-fails.png, with any costs in
         NAME-fails.csv. Such files are removed for a student who now passes.

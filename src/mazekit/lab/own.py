@@ -34,25 +34,25 @@ class Attempt(NamedTuple):
 class OwnSolver:
     """A user's solver. It stands where a row of the table of solvers does."""
 
-    address = None
-    name: str
-    options: tuple[str, ...]
-    raises = True  #: whether a crash raises, or is a wrong answer
+    address = None  #: internal: it has no `Search` class
+    name: str  #: what results and tables call it
+    options: tuple[str, ...]  #: the options of `solve` that it takes
+    raises = True  #: internal: whether a crash raises, or is a wrong answer
 
     def surely_optimal(self, options: dict[str, Any]) -> bool:
-        """No answer is trusted."""
+        """Internal: no answer is trusted."""
         return False
 
     def attempt(
         self, maze: Maze, options: dict[str, Any], limit: int, seconds: float, progress: Progress
     ) -> Attempt:
-        """Run it for up to so many steps and seconds. Raises `SolverError` if it crashes."""
+        """Internal: run it for so many steps and seconds. Raises `SolverError` if it crashes."""
         raise NotImplementedError
 
     def solve(
         self, maze: Maze, options: dict[str, Any], limit: int, seconds: float, progress: Progress
     ) -> Result:
-        """Run it, and check its answer. The result has the verdict's details."""
+        """Internal: run it, and check its answer. The result has the verdict's details."""
         judge = Judge(maze, options.get("diagonal", False), options.get("costs"))
         options |= judge.terrain
         began = clock()

@@ -78,7 +78,7 @@ class Program(OwnSolver):
         return self.attempt(maze, {}, 0, float("inf"), None).answer
 
     def launch(self, maze: Maze, options: dict[str, Any], folder: Path) -> Launch:
-        """Write its input files in a folder."""
+        """Internal: write its input files in a folder."""
         format = self.format or ("text" if maze.on_squares else "json")
         suffixes = FORMATS[format].suffixes if format in FORMATS else (".png",)
         file, threads = (
