@@ -14,6 +14,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 from scipy import ndimage
+from scipy.spatial import KDTree
 from tiled import SHAPES, graph_of, lattice, made
 
 import mazekit as mk
@@ -133,6 +134,38 @@ def test_stairs_are_marked_and_levels_labelled(tmp_path):
         assert has(palette.TEXT, picture, near).any() == has_stair
     mk.save(maze, tmp_path / "a.svg")
     assert "level 1  ▼0  ▲2" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("medium", [from_png, from_svg, from_plot])
+def test_a_seam_has_round_dots(medium):
+    result = mk.solve(mk.generate(5, wrap="torus", seed=2))
+    (seams,) = geometry_of(result.maze).signs(result.path)
+    around = seams.strokes.starts[:, None] + 0.05 * np.array([1, 1j, -1, -1j])
+    assert len(around) and has(palette.TEXT, medium(result), around).all()
+
+
+@pytest.mark.parametrize("size", [3, 6, 20])
+def test_words_keep_clear_of_a_seam(size):
+    result = mk.solve(mk.generate(size, wrap="torus", seed=2))
+    mk.save(result, file := io.BytesIO(), "png", title="gy", caption="Th")
+    inked = np.asarray(Image.open(file)).any(axis=1)
+    assert ndimage.label(ndimage.binary_dilation(inked, iterations=2))[1] == 3
+
+
+@pytest.mark.parametrize("mask", [None, RING])
+@pytest.mark.parametrize("tiling", ["square", "hex", "triangle", "polar"])
+def test_long_walls_cover_the_shut_sides_and_nothing_else(tiling, mask):
+    size = (14,) if tiling == "polar" else (8, 10)
+    geometry = geometry_of(mk.generate(*size, seed=1, tiling=tiling, levels=2, mask=mask))
+    walls = geometry.walls().strokes
+    geometry.floor.onward = {}
+    sides = geometry.walls().strokes
+    assert len(walls.x) < len(sides.x) or tiling == "hex"
+    assert np.abs(walls.bend).max() < np.pi / 2
+    long, short = (each.cut(0.05).starts for each in (walls, sides))
+    for these, those in ((long, short), (short, long)):
+        tree = KDTree(np.column_stack([those.real, those.imag]))
+        assert tree.query(np.column_stack([these.real, these.imag]))[0].max() < 0.06
 
 
 def test_rings_are_true_arcs(tmp_path):

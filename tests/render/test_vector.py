@@ -24,12 +24,14 @@ def strokes(svg, name):
     """The squares that each stroke of a group runs through."""
     group = ElementTree.parse(svg).find(f"{{*}}g[@class='{name}']")
     data = "".join(path.get("d") for path in group.iterfind("{*}path"))
-    found = []
-    for col, row, kind, reach in re.findall(r"M(\d+) (\d+)([hvl])([^M]+)", data):
-        numbers = [round(float(each)) for each in reach.split()]
-        across, down = {"h": [*numbers, 0], "v": [0, *numbers], "l": numbers}[kind]
-        along = np.linspace((0, 0), (down, across), max(abs(down), abs(across)) + 1)
-        found.append([(int(row) + round(y), int(col) + round(x)) for y, x in along.tolist()])
+    found, pen = [], np.zeros(2, int)
+    for kind, text in re.findall(r"([Mmhvl])([^Mmhvl]+)", data):
+        numbers = [round(float(each)) for each in text.split()]
+        reach = np.array({"h": [0, *numbers], "v": [*numbers, 0]}.get(kind, numbers[::-1]))
+        if kind in "hvl":
+            along = np.linspace(pen, pen + reach, np.abs(reach).max() + 1).round().astype(int)
+            found.append([*map(tuple, along.tolist())])
+        pen = reach + pen * (kind != "M")
     return found
 
 
@@ -127,7 +129,9 @@ def test_the_mouse_s_svg_has_an_arrow_for_each_in_its_text(noise, tmp_path):
     result = mk.solve(noise, "random-mouse", seed=1)
     mk.save(result, tmp_path / "a.svg")
     data = ElementTree.parse(tmp_path / "a.svg").find("{*}g[@class='arrows']/{*}path").get("d")
-    barbs = np.array(re.findall(r"-?[\d.]+", data), float).reshape(2, -1, 4).mean(axis=0) / 100
+    barbs = np.array(re.findall(r"-?[\d.]+", data), float).reshape(-1, 2)
+    barbs[::2] = barbs.cumsum(axis=0)[::2]  # Each move is from the end of the last barb.
+    barbs = barbs.reshape(2, -1, 4).mean(axis=0) / 100
     ways = -np.sign(barbs[:, 2:]).astype(int)
     squares = (barbs[:, :2] - ways / 2).round().astype(int)
     signs = {(0, -1): "^", (0, 1): "v", (-1, 0): "<", (1, 0): ">"}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import secrets
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from mazekit.core.maze import Maze
 from mazekit.errors import MazeError
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 from mazekit.playground.targets import Targets, cells_of, sides_of
 from mazekit.render.geometry import geometry_of
 from mazekit.render.geometry.base import Geometry, bulk

@@ -1,11 +1,10 @@
 """What a pointer or the keyboard's cursor can be on: the cells of a maze, or their sides."""
 
-from functools import cached_property
-
 import numpy as np
 from scipy.spatial import KDTree
 
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 from mazekit.render.geometry.base import Geometry
 from mazekit.render.geometry.cells import CellGeometry
 

@@ -1,6 +1,5 @@
 """A person's own walk through the maze, a key at a time."""
 
-from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -11,6 +10,7 @@ from mazekit.core.maze import Maze
 from mazekit.core.result import Result
 from mazekit.core.search import NOWHERE, path_length
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 from mazekit.playground.board import Board
 from mazekit.render.geometry.cells import CellGeometry
 from mazekit.render.page_geometry import packed

@@ -115,13 +115,12 @@ def _path(strokes: Strokes, joined: int = 1) -> Path:
     starts, chords = strokes.starts, strokes.chords
     if joined == 1:
         chords[np.abs(chords) < 1e-6] = 0.01  # A line of no length would get no caps.
-    ends, code = starts + chords, Path.LINETO
-    points = ends[:, None]
-    if strokes.bend.any():
+    ends, curved = starts + chords, strokes.bend != 0
+    points = [starts, ends]
+    if curved.any():
         handles, turn = chords / (3 * np.cos(strokes.bend / 4) ** 2), np.exp(0.5j * strokes.bend)
-        points = np.column_stack([starts + handles / turn, ends - handles * turn, ends])
-        code = Path.CURVE4
-    points = np.column_stack([starts[::joined], points.reshape(len(starts) // joined, -1)])
-    codes = np.full(points.shape, code)
-    codes[:, 0] = Path.MOVETO
-    return Path(np.ascontiguousarray(points).view(float).reshape(-1, 2), codes.ravel())
+        points[1:1] = starts + handles / turn, ends - handles * turn
+    codes = np.full((len(starts), len(points)), Path.STOP)  # STOP marks the points not needed.
+    codes[::joined, 0], codes[:, -1], codes[curved, 1:] = Path.MOVETO, Path.LINETO, Path.CURVE4
+    needed = codes != Path.STOP
+    return Path(np.column_stack(points)[needed].view(float).reshape(-1, 2), codes[needed])

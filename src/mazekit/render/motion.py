@@ -7,7 +7,6 @@ latest scene is held, so a film's memory does not grow with the steps.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import tee
 from typing import Any, Literal, Never
 
@@ -20,6 +19,7 @@ from mazekit.core.search import NOWHERE, Search
 from mazekit.core.tables import resolve
 from mazekit.generators.table import AlgorithmName
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 from mazekit.kernels.rng import choose_seed
 from mazekit.render.captions import TICKING, key
 from mazekit.render.captions import label as label

@@ -13,7 +13,7 @@ import numpy as np
 
 from mazekit.core.search import NOWHERE
 from mazekit.kernels.arrays import Array
-from mazekit.render import svg
+from mazekit.render import path_data
 from mazekit.render.geometry.base import Geometry
 from mazekit.render.geometry.cells import CellGeometry
 from mazekit.render.geometry.shapes import Line, Strokes
@@ -137,7 +137,7 @@ def _bands(line: Line, height: int) -> Iterator[dict[str, Any]]:
 
 def _traced(line: Line) -> dict[str, Any]:
     """A line, as the data of an SVG path."""
-    data, units = "".join(svg.path_data(line.strokes)), svg.precision(line.strokes)
+    data, units = "".join(path_data.of_strokes(line.strokes)), path_data.precision(line.strokes)
     return {
         "data": data,
         "units": units,

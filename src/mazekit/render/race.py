@@ -5,7 +5,6 @@ back. The playground shows the same `Race`, a moment at a time.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from html import escape
 from itertools import pairwise
 from pathlib import Path
@@ -18,6 +17,7 @@ from mazekit.core.result import Result
 from mazekit.core.search import path_length
 from mazekit.errors import MazeError
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 from mazekit.render import captions, motion, palette
 from mazekit.render.geometry import geometry_of
 from mazekit.render.geometry.base import check_bulk

@@ -13,18 +13,14 @@ from mazekit.core.maze import Maze
 from mazekit.core.result import Result
 from mazekit.errors import MazeError
 from mazekit.formats.printing import maze_of
-from mazekit.kernels.arrays import Array
+from mazekit.render import path_data
 from mazekit.render.geometry.base import Geometry, check_vector_size
-from mazekit.render.geometry.shapes import Label, Line, Patches, Strokes, Tiles
-from mazekit.render.geometry.squares import runs
+from mazekit.render.geometry.shapes import Label, Line, Patches, Strokes, Tiles, runs
 from mazekit.render.geometry.trails import trails
 from mazekit.render.lengths import CSS_DPI, INCHES
 from mazekit.render.look import Look
 from mazekit.render.palette import GOAL_INK, START_INK, Theme, hex_colours
 from mazekit.render.scene import still
-
-_BATCH = 1 << 15  # strokes an element: XML parsers refuse attributes past 10 MB
-_FINE = 100  # Fractions are written as whole hundredths, which is shorter and far quicker.
 
 
 def write(thing: Maze | Result, target: Path, look: Look) -> None:
@@ -58,50 +54,6 @@ def write(thing: Maze | Result, target: Path, look: Look) -> None:
         file.writelines(_lines(geometry.marks(scene, least=side / 100), colours))
         file.writelines(_labels(geometry.words(scene), colours))
         file.write("</svg>\n")
-
-
-def precision(strokes: Strokes) -> int:
-    """How many units of their `path_data` make a square."""
-    return _FINE if strokes.x.dtype.kind == "f" else 1
-
-
-def path_data(strokes: Strokes) -> Iterator[str]:
-    """Strokes as SVG path data, in pieces."""
-    x, y, across, down = strokes[:4]
-    if precision(strokes) > 1:
-        x, y = _fine(x), _fine(y)
-        across, down = _fine(strokes.x + across) - x, _fine(strokes.y + down) - y
-    curved = strokes.bend != 0
-    level, upright = (down == 0) > curved, (across == 0) > curved
-    for template, chosen, columns in (
-        ("M%d %dh%d", level > upright, [across]),
-        ("M%d %dv%d", upright > level, [down]),
-        ("M%d %dl%d %d", ~(level | upright | curved), [across, down]),
-        ("M%d %dh.01", level & upright, []),  # Some viewers draw no cap on a line of no length.
-    ):
-        yield from _filled(
-            template, np.column_stack([each.compress(chosen) for each in (x, y, *columns)])
-        )
-    arcs = [x[curved], y[curved], *_arcs(strokes.picked(curved)), across[curved], down[curved]]
-    yield from _filled("M%d %da%d %d 0 0 %d %d %d", np.column_stack(arcs))
-
-
-def _arcs(strokes: Strokes) -> list[Array]:
-    """The two radii and the sweep flag of each. SVG draws a radius of 0 as a straight line."""
-    sines = np.abs(2 * np.sin(strokes.bend / 2))
-    radii = _fine(np.abs(strokes.chords) / np.where(sines > 1e-9, sines, np.inf))
-    return [radii, radii, strokes.bend > 0]
-
-
-def _fine(values: Array) -> Array:
-    return np.asarray(np.rint(values * _FINE), np.int64)
-
-
-def _filled(template: str, rows: Array) -> Iterator[str]:
-    count = _BATCH * 4 // max(rows.shape[1], 4)
-    for first in range(0, len(rows), count):
-        batch = rows[first : first + count]
-        yield template * len(batch) % tuple(batch.ravel().tolist())
 
 
 def _letter(geometry: Geometry) -> float:
@@ -159,7 +111,8 @@ def _tiles(ground: Tiles, colours: list[str]) -> Iterator[str]:
     place = f"translate({edge:g} {edge + side / 2:g}) scale({side})"
     yield f'<g class="ground" transform="{place}" shape-rendering="crispEdges">\n'
     for tint in np.flatnonzero(np.bincount(tints)).tolist():
-        for data in _filled("M%d %dh%d", strips.compress(tints == tint, axis=0)[:, [1, 0, 2]]):
+        row, col, length = strips.compress(tints == tint, axis=0).T
+        for data in path_data.of_strokes(Strokes(col, row, length, 0 * row, 0 * row)):
             yield f'<path stroke="{colours[tint]}" d="{data}"/>\n'
     yield "</g>\n"
 
@@ -167,26 +120,21 @@ def _tiles(ground: Tiles, colours: list[str]) -> Iterator[str]:
 def _patches(ground: Patches, colours: list[str]) -> Iterator[str]:
     if not len(ground.inks):
         return
-    yield f'<g class="ground" transform="scale({1 / _FINE:g})" shape-rendering="crispEdges">\n'
-    count, curved = ground.corners.shape[1], bool(ground.bends.any())
-    template = "M%d %d" + ("A%d %d 0 0 %d %d %d" if curved else " %d %d") * count
+    place = f"scale({1 / path_data.FINE:g})"
+    yield f'<g class="ground" transform="{place}" shape-rendering="crispEdges">\n'
     for tint in np.flatnonzero(np.bincount(ground.inks)).tolist():
-        sides = ground.sides(tint)
-        ends = [_fine(sides.x + sides.across), _fine(sides.y + sides.down)]
-        rows = np.column_stack([*_arcs(sides), *ends] if curved else ends)
-        rows = rows.reshape(len(rows) // count, -1)
-        for data in _filled(template, np.hstack([rows[:, -2:], rows])):
+        for data in path_data.of_outlines(ground.sides(tint), ground.corners.shape[1]):
             yield f'<path fill="{colours[tint]}" d="{data}"/>\n'
     yield "</g>\n"
 
 
 def _lines(lines: list[Line], colours: list[str]) -> Iterator[str]:
     for name, strokes, ink, width, cap in lines:
-        units = precision(strokes)
+        units = path_data.precision(strokes)
         pen = f'stroke="{colours[ink]}" stroke-width="{width * units:g}" stroke-linecap="{cap}"'
         shrunk = f' transform="scale({1 / units:g})"' * (units > 1)
         yield f'<g class="{name}" {pen}{shrunk}>\n'
-        yield from (f'<path d="{data}"/>\n' for data in path_data(strokes))
+        yield from (f'<path d="{data}"/>\n' for data in path_data.of_strokes(strokes))
         yield "</g>\n"
 
 

@@ -62,6 +62,7 @@ class Geometry:
     least_scale: int  #: the fewest pixels a square that can show it
     cell = 2.0  #: how far across a cell is, as people measure it
     widest_wall = 1.0
+    seam_reach = 0.0  #: how far the marks of a seam reach above and below the drawing
     doors: Mapping[Position, Door] = MappingProxyType({})  #: of the ends that `opened` gave one
 
     def centres(self, positions: Any) -> Array:

@@ -4,7 +4,6 @@ Cells are given by their index in the padded grid, as in `tilings`.
 """
 
 from copy import copy
-from functools import cached_property
 from math import ceil, log, tau
 from typing import Any, Self
 
@@ -12,9 +11,18 @@ import numpy as np
 
 from mazekit.core.maze import Maze
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 from mazekit.render.geometry.base import MAX_DOORS, Door, Geometry, Joints, Sizes
 from mazekit.render.geometry.floors import floor_of
-from mazekit.render.geometry.shapes import NO_STROKES, Label, Line, Patches, Strokes, arrowheads
+from mazekit.render.geometry.shapes import (
+    NO_STROKES,
+    Label,
+    Line,
+    Patches,
+    Strokes,
+    arrowheads,
+    runs,
+)
 from mazekit.render.palette import FLOOR, PATH, TEXT, WALL
 from mazekit.tilings.cells import Cells
 
@@ -39,6 +47,8 @@ class CellGeometry(Geometry):
         self._flat_ways = np.maximum(self.tiling.sides, 2) - 2 * (self.tiling.levels > 1)
         if self.tiling.name == "triangle":
             self.cell, self.widest_wall = 3.0, 0.9
+        if self.tiling.wrap == "torus":
+            self.seam_reach = _OVERSHOOT + self.sizes.path / 2
         self._arrange()
 
     def _arrange(self) -> None:
@@ -106,21 +116,30 @@ class CellGeometry(Geometry):
         return self.floor.sides(*self._rows_and_cols(cells), ways, self._centres[cells])
 
     def numbers_at(self, y: Array, x: Array) -> Array:
-        picture = np.full((len(y), len(x)), -1, np.int32)
-        rows, cols = self.tiling.rows, self.tiling.cols
         numbers = np.arange(self.maze.walls.size, dtype=np.int32).reshape(self.maze.shape)
-        known = np.where(self.maze.walls, -1, numbers).reshape(-1, rows, cols)
-        tables = np.pad(known, ((0, 0), (1, 1), (1, 1)), constant_values=-1)
+        return self.values_at(y, x, numbers, -1)
+
+    def values_at(self, y: Array, x: Array, values: Array, outside: int) -> Array:
+        """Ys × xs: the value of the cell that each point lies in, or else `outside`."""
+        picture = np.full((len(y), len(x)), outside, values.dtype)
+        rows, cols = self.tiling.rows, self.tiling.cols
+        known = np.where(self.maze.walls, outside, values).reshape(-1, rows, cols)
+        tables = np.pad(known, ((0, 0), (1, 1), (1, 1)), constant_values=outside)
         for origin, table in zip(self.origins.tolist(), tables, strict=True):
-            top, bottom = np.searchsorted(y, [origin.imag, origin.imag + self.floor.height])
-            left, right = np.searchsorted(x, [origin.real, origin.real + self.floor.width])
-            step = _BAND // max(right - left, 1) + 1
-            for first in range(top, bottom, step):
-                band = slice(first, min(first + step, bottom))
-                row, col = self._cells_at(y[band] - origin.imag, x[left:right] - origin.real)
+            down, across = self._level_among(y, x, origin)
+            step = _BAND // max(across.stop - across.start, 1) + 1
+            for first in range(down.start, down.stop, step):
+                band = slice(first, min(first + step, down.stop))
+                row, col = self._cells_at(y[band] - origin.imag, x[across] - origin.real)
                 at = (row.clip(-1, rows) + 1) * (cols + 2) + col.clip(-1, cols) + 1
-                picture[band, left:right] = table.take(at)
+                picture[band, across] = table.take(at)
         return picture
+
+    def _level_among(self, y: Array, x: Array, origin: complex) -> tuple[slice, slice]:
+        """Which of some rising ys and xs lie on the level that has this corner."""
+        top, bottom = np.searchsorted(y, [origin.imag, origin.imag + self.floor.height])
+        left, right = np.searchsorted(x, [origin.real, origin.real + self.floor.width])
+        return slice(top, bottom), slice(left, right)
 
     def _cells_at(self, y: Array, x: Array) -> tuple[Array, Array]:
         """Where evenly spaced xs repeat with the columns, only the first period is worked out."""
@@ -128,9 +147,10 @@ class CellGeometry(Geometry):
         count = int(np.searchsorted(x, x[0] + period - 1e-9)) if period and len(x) else len(x)
         if count == len(x) or not np.allclose(x[count:] - x[:-count], period or 0, 0, 1e-9):
             return self.floor.cells_at(y[:, None], x)
-        row, col = np.broadcast_arrays(*self.floor.cells_at(y[:, None], x[: count + 1]))
+        row, col = map(np.atleast_2d, self.floor.cells_at(y[:, None], x[: count + 1]))
         repeats, within = np.divmod(np.arange(len(x), dtype=np.int32), count)
-        return row[:, within], col[:, within] + repeats * (col[0, -1] - col[0, 0])
+        row = row.take(within, axis=1) if row.shape[1] > 1 else row
+        return row, col.take(within, axis=1) + repeats * (col[0, -1] - col[0, 0])
 
     def ground(self, inks: Array) -> Patches:
         cells, tints = self._tinted(inks)
@@ -145,8 +165,21 @@ class CellGeometry(Geometry):
             ahead = (self.tiling.links[way::8] >> 3).take(self.tiling.kinds[cells])
             # Of the two cells that share a wall, the earlier one draws it.
             ours = (ahead > 0) | (self.maze.grid[cells + ahead] | self._seams[cells] >> way) & 1
-            parts.append(self.sides(cells.compress(ours), way))
+            parts.append(self._long_sides(cells.compress(ours), way))
         return Line("walls", Strokes.joined(parts), WALL, self.sizes.wall)
+
+    def _long_sides(self, cells: Array, way: int) -> Strokes:
+        """The same side of each cell. Those that carry one another on are one stroke."""
+        down, across = self.floor.onward.get(way, (0, 0))
+        if not (step := down * self.tiling.stride + across) or not len(cells):
+            return self.sides(cells, way)
+        # Folded so, the cells that are a step apart lie along one row.
+        folded = np.zeros((self.tiling.size // abs(step) + 1, abs(step)), np.uint8)
+        stretches = np.broadcast_to(self.floor.stretches(way), self.maze.shape)
+        folded.reshape(-1)[cells] = self.tiling.padded(stretches, 0, np.uint8)[cells]
+        lines, firsts, counts = runs(folded.T).T
+        firsts = lines + abs(step) * (firsts if step > 0 else firsts + counts - 1)
+        return self.sides(firsts, way).extended(counts)
 
     def links(self, cells: Array) -> Array:
         """Cells × ways: the cell that each open way leads to, or 0."""

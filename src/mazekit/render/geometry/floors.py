@@ -3,7 +3,9 @@
 A cell's sides are numbered as its ways are in `tilings`, and each is drawn clockwise round it.
 """
 
+from collections.abc import Mapping
 from math import sqrt, tau
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from mazekit.kernels.arrays import Array
 from mazekit.render.geometry.shapes import Strokes
 from mazekit.tilings import polar
 from mazekit.tilings.cells import Cells
+from mazekit.tilings.moves import DOWN, LEFT, RIGHT, UP
 
 
 class Floor:
@@ -21,6 +24,8 @@ class Floor:
     width: float
     hub: complex | None = None  #: the point that its rows curve round, if they do
     period: int | None = None  #: the width after which its columns repeat, if they do
+    #: by way: the (down, across) to the cell whose same side carries that side on, if any does
+    onward: Mapping[int, tuple[int, int]] = MappingProxyType({})
 
     def __init__(self, rows: int, cols: int) -> None:
         self.rows, self.cols = rows, cols
@@ -40,6 +45,10 @@ class Floor:
     def cells_at(self, y: Array, x: Array) -> tuple[Array, Array]:
         """The row and column that each point lies in, which may be out of range."""
         raise NotImplementedError
+
+    def stretches(self, way: int) -> Array | int:
+        """Rows × cols numbers above 0. `onward` holds only between cells with the same one."""
+        return 1
 
 
 class _Regular(Floor):
@@ -65,6 +74,7 @@ class Squares(_Regular):
 
     corners = np.array([[-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]])
     period = 2
+    onward = MappingProxyType({UP: (0, 1), RIGHT: (1, 0), DOWN: (0, -1), LEFT: (-1, 0)})
 
     def __init__(self, rows: int, cols: int) -> None:
         super().__init__(rows, cols)
@@ -105,6 +115,7 @@ class Triangles(_Regular):
     _PITCH = 1.5 * sqrt(3)
     corners = np.outer([1, -1], sqrt(3) * np.exp(1j * tau * (1 / 12 + np.arange(3) / 3)))
     period = 3
+    onward = MappingProxyType({0: (0, -2), 1: (1, -1), 2: (1, 1)})
 
     def __init__(self, rows: int, cols: int) -> None:
         super().__init__(rows, cols)
@@ -121,11 +132,18 @@ class Triangles(_Regular):
         slope = np.where((rows + strips) & 1, down - rows, 1 - down + rows)
         return rows, strips - (across - strips < slope)
 
+    def stretches(self, way: int) -> Array:
+        # Most walls are a bottom or a right side. The others run backwards, and stay single.
+        rows, cols = (np.arange(count).astype(np.uint8) for count in (self.rows, self.cols))
+        is_forward = (rows[:, None] + cols) & 1 == (way == 1)
+        return np.where(is_forward, np.uint8(1), 2 + (cols >> (way == 0) & 1))
+
 
 class Rings(Floor):
     """Rings 2 wide. A row is a ring, and a column a place in it."""
 
     hub: complex
+    onward = MappingProxyType({polar.CLOCKWISE: (-1, 0), polar.OUTWARD: (0, 1)})
 
     def __init__(self, rows: int, cols: int) -> None:
         super().__init__(rows, cols)
@@ -176,9 +194,16 @@ class Rings(Floor):
         up, right = (self.hub.imag - y).astype(np.float32), (x - self.hub.real).astype(np.float32)
         rings = (np.sqrt(up * up + right * right) / 2).astype(np.int32)
         turns = np.arctan2(-right, -up) * np.float32((1 - 1e-6) / tau) + np.float32(0.5)
-        return rings, (turns * self._counts.astype(np.float32).take(rings, mode="clip")).astype(
-            np.int32
-        )
+        places = turns * self._counts.astype(np.float32).take(rings, mode="clip")
+        return rings, places.astype(np.int32)
+
+    def stretches(self, way: int) -> Array:
+        """A spoke stops where the cells double, and an arc after a sixth of a turn."""
+        counts, places = self._counts[:-1, None], np.arange(self.cols, dtype=np.int32)
+        if way == polar.CLOCKWISE:
+            return np.asarray(np.log2(2 * counts), np.uint8)
+        cells_an_arc = np.where(self._counts[1:, None] > counts, 1, counts // 6).astype(np.int32)
+        return np.asarray(1 + (places // cells_an_arc & 1), np.uint8)
 
 
 def floor_of(tiling: Cells) -> Floor:

@@ -48,6 +48,14 @@ class Strokes(NamedTuple):
         """Those that a mask, a slice or some indices choose."""
         return Strokes(*(column[which] for column in self))
 
+    def extended(self, times: Array) -> "Strokes":
+        """Each carried on along its line or its circle, to so many times its length."""
+        growth = times
+        if self.bend.any():
+            turn = 1j * np.where(self.bend, self.bend, 1e-12)
+            growth = np.expm1(turn * times) / np.expm1(turn)
+        return Strokes.of(self.starts, self.chords * growth, self.bend * times)
+
     def cut(self, longest: float) -> "Strokes":
         """Each as equal straight pieces, of about this length at most."""
         if max(np.abs(each).max(initial=0) for each in (self.across, self.down)) <= longest:
@@ -111,3 +119,13 @@ class Label(NamedTuple):
 def arrowheads(tips: Array, ahead: Any) -> Strokes:
     """Both barbs of each, drawn from its tip. They reach as far back and aside as `ahead`."""
     return Strokes.of(tips, np.array([[-1 + 1j], [-1 - 1j]]) * ahead)
+
+
+def runs(values: Array) -> Array:
+    """The (row, col, length) of each level run of one value, other than 0."""
+    rows, cols = values.shape
+    padded = np.zeros(rows * (cols + 1) + 1, values.dtype)  # A 0 stands before and after each row.
+    padded[1:].reshape(rows, cols + 1)[:, :cols] = values
+    edges = np.flatnonzero(padded[1:] != padded[:-1])
+    kept = padded[edges[:-1] + 1] != 0
+    return np.column_stack([*np.divmod(edges[:-1][kept], cols + 1), np.diff(edges)[kept]])

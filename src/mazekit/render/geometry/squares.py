@@ -1,7 +1,6 @@
 """The plain grid's geometry. The square (row, col) is centred on x = col, y = row."""
 
 from copy import copy
-from functools import cached_property
 from itertools import takewhile
 from typing import Any, Self
 
@@ -9,8 +8,9 @@ import numpy as np
 
 from mazekit.core.maze import Maze
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 from mazekit.render.geometry.base import MAX_DOORS, Door, Geometry, Sizes
-from mazekit.render.geometry.shapes import Line, Strokes, Tiles, arrowheads
+from mazekit.render.geometry.shapes import Line, Strokes, Tiles, arrowheads, runs
 from mazekit.render.palette import FLOOR, TRAIL, WALL
 from mazekit.tilings.tiling import Position, Shape
 
@@ -146,16 +146,6 @@ class SquareGeometry(Geometry):
 
 def _square_of(door: Door) -> Position:
     return int(door.point.imag), int(door.point.real)
-
-
-def runs(values: Array) -> Array:
-    """The (row, col, length) of each level run of one value, other than 0."""
-    rows, cols = values.shape
-    padded = np.zeros(rows * (cols + 1) + 1, values.dtype)  # A 0 stands before and after each row.
-    padded[1:].reshape(rows, cols + 1)[:, :cols] = values
-    edges = np.flatnonzero(padded[1:] != padded[:-1])
-    kept = padded[edges[:-1] + 1] != 0
-    return np.column_stack([*np.divmod(edges[:-1][kept], cols + 1), np.diff(edges)[kept]])
 
 
 def fresh_moves(path: Array, shape: Shape) -> tuple[Array, Array]:

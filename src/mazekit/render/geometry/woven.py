@@ -7,8 +7,7 @@ import numpy as np
 from mazekit.kernels.arrays import Array
 from mazekit.render.geometry.base import Sizes
 from mazekit.render.geometry.cells import CellGeometry
-from mazekit.render.geometry.shapes import Line, Patches, Strokes
-from mazekit.render.geometry.squares import runs
+from mazekit.render.geometry.shapes import Line, Patches, Strokes, runs
 from mazekit.render.palette import WALL
 from mazekit.tilings.moves import DOWN, LEFT, RIGHT, UP
 
@@ -65,24 +64,27 @@ class WovenGeometry(CellGeometry):
         points = np.stack(corners, axis=1) + self._centres[cells, None]
         return Patches(tints, points, np.zeros(points.shape))
 
-    def numbers_at(self, y: Array, x: Array) -> Array:
-        numbers = super().numbers_at(y, x)
-        # The place that each number stands for. The last, for -1, is in the border.
-        places = np.append(self.tiling.unpadded(np.arange(self.tiling.size)), 0)
-        shows = np.full((len(places), 3, 3), -1, np.int32)  # each cell, cut in three each way
-        shows[:-1, 1, 1] = own = np.arange(len(places) - 1, dtype=np.int32)
-        for way, step in (
-            (UP, -self.tiling.cols),
-            (RIGHT, 1),
-            (DOWN, self.tiling.cols),
-            (LEFT, -1),
-        ):
-            reach, outward = self._stubs(places[:-1], way), _OUTWARD[way]
-            down, across = int(outward.imag), int(outward.real)
-            shows[own[reach > 0], 1 + down, 1 + across] = own[reach > 0]
-            shows[own[reach == 2] + step, 1 - down, 1 - across] = own[reach == 2]
-        part = 3 * _thirds(y, self.origins.imag)[:, None] + _thirds(x, self.origins.real)
-        return np.asarray(shows.reshape(-1, 9)[numbers, part])
+    def values_at(self, y: Array, x: Array, values: Array, outside: int) -> Array:
+        levels, rows, cols = len(self.origins), self.tiling.rows, self.tiling.cols
+        indices = self.tiling.unpadded(np.arange(self.tiling.size)).reshape(levels, rows, cols)
+        own = np.where(self.maze.walls, outside, values).reshape(indices.shape)
+        # Each cell is cut in three each way, and a border of one cell goes round each level.
+        thirds = np.full((levels, 3 * rows + 6, 3 * cols + 6), outside, values.dtype)
+
+        def third(down: int, across: int) -> Array:
+            return thirds[:, 4 + down :: 3, 4 + across :: 3][:, :rows, :cols]
+
+        third(0, 0)[...] = own
+        for way, outward in enumerate(_OUTWARD):
+            reach, down, across = self._stubs(indices, way), int(outward.imag), int(outward.real)
+            np.copyto(third(down, across), own, where=reach > 0)
+            np.copyto(third(2 * down, 2 * across), own, where=reach == 2)
+        picture = np.full((len(y), len(x)), outside, values.dtype)
+        for origin, table in zip(self.origins.tolist(), thirds, strict=True):
+            ys, xs = self._level_among(y, x, origin)
+            table = table.take(_thirds(x[xs] - origin.real), axis=1)
+            picture[ys, xs] = table[_thirds(y[ys] - origin.imag)]
+        return picture
 
     def _stubs(self, cells: Array, way: int) -> Array:
         """How far a passage runs from each room: 0 if shut, 1 to its side, 2 on to a bridge."""
@@ -99,8 +101,6 @@ class WovenGeometry(CellGeometry):
         return np.asarray(super()._overshoot(cells, ways) + self._dives(cells, ways) * to_rail)
 
 
-def _thirds(at: Array, origins: Array) -> Array:
-    """0, 1 or 2: whether each x or y is before its cell's room, in it or after it."""
-    origins = np.unique(origins)
-    within = (at - origins[np.searchsorted(origins, at, "right") - 1]) % 2
-    return np.asarray(np.digitize(within, [_STUB, 2 - _STUB]), np.uint8)
+def _thirds(at: Array) -> Array:
+    """Which third of a cell each x or y of a level lies in, counted from the border's first."""
+    return np.asarray(3 + 3 * (at // 2) + np.digitize(at % 2, [_STUB, 2 - _STUB]), np.intp)

@@ -65,11 +65,12 @@ class Canvas:
         self.margin = max(scale, self.letter) if self.thin or worded or look.marked else 0
         if geometry.doors:
             self.margin = max(self.margin, math.ceil(geometry.overhang * scale) + 3)
-        self.top = self.margin + (2 * self.letter if look.title else 0)
+        seam = 0 if geometry.doors else round(geometry.seam_reach * scale)
+        self.top = self.margin + (2 * self.letter + seam if look.title else 0)
         self.top += self.letter // 2 * bool(look.title and geometry.doors)
-        #: how far the words keep from the maze, for its arrows
-        self.aside = self.margin - self.letter // 3 if geometry.doors else 0
-        below = (3 * self.letter // 2 + self.letter * bool(geometry.doors)) * captioned
+        #: how far the words keep from the maze, for its arrows or its seam
+        self.aside = self.margin - self.letter // 3 if geometry.doors else seam
+        below = (3 * self.letter // 2 + seam + self.letter * bool(geometry.doors)) * captioned
         self.height = self.top + self.extent[0] + self.margin + below
         self.width = max(self.extent[1] + 2 * self.margin, _TEXT_WIDTH * worded)
         self.left = (self.width - self.extent[1]) // 2

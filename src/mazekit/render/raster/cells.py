@@ -1,7 +1,8 @@
 """A maze of cells in pixels.
 
-The ground is a picture of cell numbers, made once, so a frame's is `inks[picture]`. The pixels
-that the walls cover are kept too, for as long as the passages stay the same.
+A film makes a picture of cell numbers once, so that a frame's ground is `inks[picture]`, unless
+woven corridors are changing shape as they are carved. The pixels that the walls cover are kept
+too, for as long as the passages stay the same.
 """
 
 import numpy as np
@@ -13,7 +14,7 @@ from mazekit.render.geometry.cells import CellGeometry
 from mazekit.render.geometry.shapes import Strokes
 from mazekit.render.look import Look
 from mazekit.render.palette import FLOOR, WALL
-from mazekit.render.raster.canvas import BATCH, Canvas, Cover
+from mazekit.render.raster.canvas import Canvas, Cover
 from mazekit.render.scene import Scene
 
 
@@ -25,6 +26,7 @@ class CellCanvas(Canvas):
 
     def __init__(self, maze: Maze, look: Look, film: bool = False) -> None:
         super().__init__(maze, look, film)
+        self._keeps_shape = film  # whether the same cells will be drawn again
         self._numbers: Array | None = None
         self._walls: Cover | None = None
 
@@ -32,8 +34,7 @@ class CellCanvas(Canvas):
         passages = scene.maze.layout.passages
         if self.film and passages is not self.geometry.passages:  # It is being carved.
             self.geometry, self._walls = self.geometry.with_passages(passages), None
-            if scene.maze.tiling.crossings is not None:  # Its corridors take their shape from them.
-                self._numbers = None
+            self._keeps_shape = scene.maze.tiling.crossings is None
         pixels = self._ground(scene.inks)
         walls = self._walls or self._cover(self.geometry.walls().strokes, self.wall)
         if self.film:
@@ -46,17 +47,15 @@ class CellCanvas(Canvas):
         return pixels
 
     def _ground(self, inks: Array) -> Array:
-        pixels = np.full((self.height, self.width), FLOOR, np.uint8)
         if np.array_equal(inks, self.geometry.maze.walls):
-            return pixels
+            return np.full((self.height, self.width), FLOOR, np.uint8)
+        y, x = (
+            (np.arange(count) - origin + (0 if self.wall % 2 else 0.5)) / self.scale
+            for count, origin in zip((self.height, self.width), self.origin, strict=True)
+        )
+        if not self._keeps_shape:
+            return self.geometry.values_at(y, x, inks, FLOOR)
         if self._numbers is None:
-            y, x = (
-                (np.arange(count) - origin + (0 if self.wall % 2 else 0.5)) / self.scale
-                for count, origin in zip(pixels.shape, self.origin, strict=True)
-            )
-            self._numbers = self.geometry.numbers_at(y, x).ravel()
-        table, flat = np.append(inks, np.uint8(FLOOR)), pixels.reshape(-1)  # The last is for -1.
-        for first in range(0, len(flat), BATCH):
-            batch = slice(first, first + BATCH)
-            table.take(self._numbers[batch], out=flat[batch], mode="wrap")
-        return pixels
+            self._numbers = self.geometry.numbers_at(y, x).astype(np.intp)
+        table = np.append(inks, np.uint8(FLOOR))  # The last is for -1.
+        return table.take(self._numbers, mode="wrap")
