@@ -8,7 +8,7 @@ import pytest
 
 import mazekit as mk
 from mazekit.experiments.estimates import serial_share
-from mazekit.lab import functions
+from mazekit.lab import function_solver, functions
 from mazekit.lab.programs import Program
 
 ROW = mk.Maze([[0, 0, 0]], (0, 0), (0, 2))
@@ -39,7 +39,7 @@ def test_own_solvers_are_compared_and_raced(tmp_path):
 
 def test_a_file_s_function_reaches_a_worker_without_the_file(tmp_path):
     (file := tmp_path / "mine.py").write_text("def solve(maze): return 'RR'")
-    solver = functions.Function(functions.load(str(file)))
+    solver = function_solver.Function(functions.load(str(file)))
     file.unlink()
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         assert mk.compare(ROW, solver, trials=1, executor=pool).runs[0].status == "solved"
@@ -48,7 +48,7 @@ def test_a_file_s_function_reaches_a_worker_without_the_file(tmp_path):
 @pytest.mark.parametrize("weak", [False, True])
 def test_the_serial_share_of_a_solver_that_obeys_the_law(weak, monkeypatch):
     now = [0.0]
-    monkeypatch.setattr(functions, "clock", lambda: now[0])
+    monkeypatch.setattr(function_solver, "clock", lambda: now[0])
 
     def lawful(maze, threads, particles):
         now[0] += particles / (0.2 + 0.8 * threads) if weak else 0.2 + 0.8 / threads

@@ -137,3 +137,47 @@ def test_a_program_named_without_run_gets_a_hint():
 @pytest.mark.parametrize("last", [(0, 3.5), (0, 2**70), (0, 3, 0), 3, "03"])
 def test_a_list_of_tuples_with_one_odd_position_is_wrong(last):
     assert not mk.check(ROW, [(0, 0), (0, 1), (0, 2), last])
+
+
+@pytest.mark.parametrize(
+    ("source", "hint"),
+    [
+        ("def solve(maze): return maze[1][1]", "maze.walls"),
+        ("def solve(maze, start, end): pass", "'end'; a solver gets the maze"),
+        ("def solve(maze): maze.neighbours(1, 1)", ": Maze.neighbours() takes"),
+        ("import sys\nsys.argv[99]", 'under if __name__ == "__main__"'),
+        ("print('RRR')", '"run:python '),
+    ],
+)
+def test_a_beginner_s_mistake_gets_a_hint(tmp_path, source, hint):
+    with pytest.raises(mk.SolverError) as raised:
+        mk.solve(ROW, written(tmp_path, {"mine.py": source}) / "mine.py")
+    assert hint in str(raised.value)
+
+
+def test_a_function_that_only_prints_is_told_what_it_returned():
+    assert mk.solve(ROW, lambda maze: print("RRR")).note.endswith("but it returned None")
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("check maze.txt mine.py", "--solver mine.py"),
+        ("check maze.txt RRR", "pipe them in"),
+        ("solve maze.txt --solver astar:weight=3", "--solver astar --weight 3"),
+        ("grade mine.py --mazes maze.txt maze.txt", "looks like a maze"),
+        ("grade mine.py --wall 1", "wall is for maze files"),
+    ],
+)
+def test_a_slip_in_a_command_gets_a_hint(cli, tmp_path, line, hint):
+    written(tmp_path, {"maze.txt": "S..E\n####\n", "mine.py": "def solve(maze): return 'RRR'"})
+    done = cli(*line.split())
+    assert done.returncode == 2 and hint in done.stderr
+
+
+@forks
+def test_grade_reads_its_mazes_as_it_is_told(tmp_path):
+    written(tmp_path, {"maze.txt": "SxxE\n....\n"})
+    solver = {"straight": lambda maze: "RRR"}
+    marks = [mk.grade(solver, tmp_path / "maze.txt", wall=it).marks[0].mark for it in ".x"]
+    assert marks == [100, 0]

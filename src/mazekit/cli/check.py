@@ -10,11 +10,18 @@ from mazekit.cli import options, show
 from mazekit.cli.console import print_json, printable
 from mazekit.cli.reading import Reading, read_maze, reading_options
 from mazekit.cli.solve import CostsFile, Diagonal, read_costs
-from mazekit.errors import MazeError
+from mazekit.errors import MazeError, brief
 from mazekit.formats import sources
 from mazekit.lab.checking import check
+from mazekit.lab.compass import read_moves
 
 WRONG = 1
+_PROGRAM_HEADS = (
+    b"\x7fELF",
+    b"\xcf\xfa\xed\xfe",
+    b"MZ\x90",
+    b"#!/",
+)  # Linux, macOS, Windows, a script
 Shortest = Annotated[bool, Option("--shortest", help="Pass only a shortest path.")]
 
 
@@ -69,7 +76,12 @@ def command(
 
 
 def _content(file: str) -> bytes:
+    if file != "-" and not Path(file).exists() and read_moves(file, slanted=True):
+        raise MazeError(f"there is no file {brief(file)}; to check moves, pipe them in and write -")
     data = sources.content(sys.stdin.buffer if file == "-" else Path(file))
+    if file.endswith(".py") or data.startswith(_PROGRAM_HEADS):
+        solver = file if file.endswith(".py") else f"run:{file}"
+        raise MazeError(f"{file!r} is a solver, not its answer: use solve with --solver {solver}")
     if sources.sniff(data) in ("picture", "npy", "xlsx"):
         raise MazeError("the answer must be text: positions, moves, or a picture in characters")
     return data

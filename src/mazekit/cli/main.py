@@ -102,7 +102,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     for number in TERMINATIONS:
         if signal.getsignal(number) == signal.SIG_DFL:  # Not under nohup.
-            signal.signal(number, _wind_up)
+            signal.signal(number, _stop_gracefully)
     status = _status_of(sys.argv[1:] or ["--help"])
     try:
         sys.stdout.flush()
@@ -116,7 +116,7 @@ def main() -> None:
     sys.exit(status)
 
 
-def _wind_up(number: int, _frame: object) -> None:
+def _stop_gracefully(number: int, _frame: object) -> None:
     """Stop as for Ctrl-C, which keeps finished work and restores the terminal; or now, if again."""
     _terminations.append(number)
     if len(_terminations) > 1:

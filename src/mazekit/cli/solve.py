@@ -81,6 +81,9 @@ def command(
 
     Example: mazekit solve maze.txt --solver gas --particles 5000 -o gas.gif
     """
+    if (spec := solver.partition(":"))[0] in SOLVERS and "=" in spec[2]:  # as `compare` takes it
+        typed = "--" + spec[2].replace("_", "-").replace(",", " --").replace("=", " ")
+        raise MazeError(f"solve takes a solver's options apart: --solver {spec[0]} {typed}")
     with redirect_stdout(sys.stderr):  # What a user's own code prints is not our result.
         name, row = look_up(solver)
     if watch and (json or output or to):

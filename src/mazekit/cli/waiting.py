@@ -19,7 +19,7 @@ from mazekit.kernels import clock
 
 _LONG_RUN = 2.0  # seconds; a shorter run is never slowed by predicting it
 _WORTH_A_LINE = 30.0  # seconds still to go
-_PATIENCE = 10.0  # seconds after which the line is given without a forecast
+_FORECAST_WAIT = 10.0  # seconds after which the line is given without a forecast
 _RANDOM = ("gas", "random-walk", "random-mouse")
 
 #: Does the slow work, and gives the steps that are left after so many.
@@ -86,7 +86,7 @@ class Forecast:
         self._began, self._over = clock(), threading.Event()
         self._steps, self._seconds = 0, 0.0
         self._left: float | None = None  # seconds
-        self._owes_line = predictor is not None and not sys.stderr.isatty()
+        self._notice_due = predictor is not None and not sys.stderr.isatty()
 
     def close(self) -> None:
         """Stop predicting."""
@@ -100,10 +100,10 @@ class Forecast:
             self._predictor = None
         left = self._left
         words = "no forecast of the time to go" if left is None else f"about {duration(left)} to go"
-        if self._owes_line and (
-            self._seconds > _PATIENCE if left is None else left > _WORTH_A_LINE
+        if self._notice_due and (
+            self._seconds > _FORECAST_WAIT if left is None else left > _WORTH_A_LINE
         ):
-            self._owes_line = False
+            self._notice_due = False
             so_far = f"{steps:,} steps in {duration(self._seconds)}"
             notice(f"{self._name}: {so_far}, {words}; --timeout S sets a limit")
         return "" if left is None else f"({words})"

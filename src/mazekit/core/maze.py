@@ -239,6 +239,8 @@ class Maze(Drawable):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
+        if self.costs is not None:
+            self.__dict__["costs"] = _locked(self.costs)
 
     def __repr__(self) -> str:
         ends = f"start={self.start}, goals={brief(self.goals)}"

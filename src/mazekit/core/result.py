@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from mazekit.core.maze import Maze
 from mazekit.core.search import ENDLESS, NOWHERE, Search, Status, drive
 from mazekit.errors import whole
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 
 
 class Result(Drawable):

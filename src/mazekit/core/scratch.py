@@ -1,6 +1,6 @@
 """Working memory that stays with a maze from one query to the next.
 
-Each query rubs out only the marks that the last one listed in `trail`, so a short query costs
+Each query clears only the marks that the last one listed in `trail`, so a short query costs
 the same on a huge maze as on a small one.
 """
 
@@ -71,7 +71,7 @@ def make_room(queue: Array, head: int, tail: int) -> Array:
 
 @helper
 def note(trail: Array, touched: int, here: int) -> int:
-    """List a newly marked position for the next query to rub out, and return the new count."""
+    """List a newly marked position for the next query to clear, and return the new count."""
     if touched < len(trail):
         trail[u64(touched)] = here
     return touched + 1

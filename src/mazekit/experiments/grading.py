@@ -23,7 +23,8 @@ from mazekit.formats import load
 from mazekit.formats.costs import write_costs
 from mazekit.lab.answers import Answer
 from mazekit.lab.checking import Judge, Verdict
-from mazekit.lab.submissions import Limits, find_submissions, preload, run
+from mazekit.lab.running import Limits, preload, run
+from mazekit.lab.submissions import find_submissions
 from mazekit.lab.workers import run_forked
 from mazekit.render.saving import check_destination, save
 
@@ -94,7 +95,7 @@ def grade(
 
     >>> marks = grade({"lazy": lambda maze: None}).marks
     >>> marks[0].passed, marks[0].smallest_failure, marks[0].note
-    (2, 'one-column', 'there is a path, of length 5')
+    (2, 'one-column', 'there is a path, of length 5, but it returned None')
     """
     if not hasattr(os, "fork"):
         raise MazeError("grade needs a system that can fork, such as Linux, macOS or WSL")
@@ -135,16 +136,24 @@ def grade(
 def _judges(
     given: Any, reading: dict[str, Any], diagonal: Any, costs: ArrayLike | None
 ) -> dict[str, Judge]:
-    judges = {}
-    for name, each in _named_mazes(given).items():
+    judges, mazes = {}, _named_mazes(given)
+    if not any(map(_is_file, mazes.values())):
+        for name in filter(reading.get, reading):
+            raise MazeError(f"{name} is for maze files, and none is given")
+    for key, each in mazes.items():
+        name = printable(str(key))
         try:
-            maze = load(each, **reading) if isinstance(each, str | os.PathLike) else as_maze(each)
-            judges[printable(str(name))] = Judge(maze, diagonal, costs)
+            maze = load(each, **reading) if _is_file(each) else as_maze(each)
+            judges[name] = Judge(maze, diagonal, costs)
         except MazeError as error:
-            raise MazeError(f"{printable(str(name))}: {error}") from None
+            raise MazeError(f"{name}: " * (repr(name) not in str(error)) + str(error)) from None
     if not judges:
         raise MazeError("there is no maze to grade on")
     return judges
+
+
+def _is_file(given: Any) -> bool:
+    return isinstance(given, str | os.PathLike)
 
 
 def _named_mazes(given: Any) -> Mapping[Any, Any]:
@@ -153,7 +162,7 @@ def _named_mazes(given: Any) -> Mapping[Any, Any]:
     named: dict[Any, Any] = {}
     several = isinstance(given, Iterable) and not isinstance(given, str)
     for number, each in enumerate(given if several and getattr(given, "ndim", 3) == 3 else [given]):
-        if not isinstance(each, str | os.PathLike):
+        if not _is_file(each):
             named[number] = each
         elif Path(each).is_dir():
             files = (file for file in sorted(Path(each).iterdir()) if not file.name.startswith("."))
@@ -186,12 +195,10 @@ class Grades:
         for student, own in groups.items():
             passed, optimal = sum(it.passed for it in own), sum(it.optimal for it in own)
             maze, verdict = failures.get(student, ("", None))
-            fault = "" if verdict is None else printable(verdict.note)
-            mark, seconds = (
-                round(100 * passed / len(own), 2),
-                round(sum(it.seconds for it in own), 3),
-            )
-            self.marks.append(Mark(student, mark, passed, optimal, len(own), seconds, maze, fault))
+            note = "" if verdict is None else printable(verdict.note)
+            mark = round(100 * passed / len(own), 2)
+            seconds = round(sum(it.seconds for it in own), 3)
+            self.marks.append(Mark(student, mark, passed, optimal, len(own), seconds, maze, note))
 
     def to_dict(self) -> dict[str, Any]:
         """The marks and the runs as plain values, as `--json` prints them."""

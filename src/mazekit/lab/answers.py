@@ -40,7 +40,8 @@ class Answer(NamedTuple):
     """An answer that has been read, but not yet believed."""
 
     kind: Literal["positions", "moves", "marks", "no-path", "unreadable"]
-    #: positions or marks, one to a row; the moves' numbers; or why it is unreadable
+    #: positions or marks, one to a row; the moves' numbers; why it is unreadable; or how
+    #: it came to say "no path"
     content: Any = None
 
 

@@ -30,8 +30,9 @@ class Verdict(Result):
     and its `note` says in a line what was found.
     """
 
-    valid: bool  #: a legal path from the start to a goal, or a true "no path"
-    legal: bool  #: it begins at the start and every move is allowed, wherever it ends
+    valid: bool  #: it is a legal path from the start to a goal, or a true "no path"
+    #: it begins at the start and every move is allowed, wherever it ends: a `Score`'s `valid`
+    legal: bool
     optimal: bool  #: it is valid, and no path is shorter
     shortest: float | None  #: the least length; None if there is no path
     fault: Position | None  #: where it first goes wrong, if that is in the grid
@@ -115,7 +116,7 @@ class Judge:
         elif answer.kind == "no-path" and self.shortest is None:
             status, note = "no-path", "right: there is no path"
         elif answer.kind == "no-path":
-            note = f"there is a path, of length {number(self.shortest)}"
+            note = f"there is a path, of length {number(self.shortest)}{answer.content or ''}"
         else:
             walk = self._follow(answer)
             if answer.kind == "positions":

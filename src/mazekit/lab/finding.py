@@ -4,7 +4,8 @@ import os
 from typing import Any
 
 from mazekit.errors import MazeError, brief
-from mazekit.lab.functions import Function, load
+from mazekit.lab.function_solver import Function
+from mazekit.lab.functions import load
 from mazekit.lab.own import OwnSolver
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 _PROGRAM_SUFFIXES = ("", ".out", ".exe", ".sh")
 
 
-def sort_out(folder: Path, function: str, nested: bool = True) -> Iterator[tuple[Path, bool]]:
+def classify(folder: Path, function: str, nested: bool = True) -> Iterator[tuple[Path, bool]]:
     """Each entry, and whether it is a submission. A folder in it may hold one student's files.
 
     A file that another imports is a helper, unless it has the function to call.
@@ -23,7 +23,7 @@ def sort_out(folder: Path, function: str, nested: bool = True) -> Iterator[tuple
         if each in sources:
             yield each, each.stem not in helpers or function in _bound_names(sources[each])
         elif each.is_dir() and nested and each.name not in helpers:
-            inside = [*sort_out(each, function, nested=False)]
+            inside = [*classify(each, function, nested=False)]
             yield from inside if any(is_one for _, is_one in inside) else [(each, False)]
         else:
             yield each, _is_program(each)

@@ -69,12 +69,8 @@ class OwnSolver:
             attempt = attempt._replace(stopped=f"{limit:,} steps")
         if attempt.stopped:
             note = f"reached the limit of {attempt.stopped}"
-            details = record.details | {
-                "valid": False,
-                "legal": False,
-                "optimal": False,
-                "fault": None,
-            }
+            details = record.details | dict.fromkeys(("valid", "legal", "optimal"), False)
+            details["fault"] = None
             steps, nothing = record.steps[:limit], np.empty(0, int)
             record = Record("gave-up", NOWHERE, None, note, details, steps, nothing)
         elif record.details["optimal"]:

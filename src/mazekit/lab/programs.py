@@ -22,7 +22,7 @@ from mazekit.render.saving import save
 _FIELD = re.compile(r"\{(maze|stdin|threads|seed|particles|costs|diagonal)(?::([\w-]+))?\}")
 _FORMATS = [*(name for name, row in FORMATS.items() if row.writer), "png"]
 _PARTICLES = 1000
-_LAST_WORDS = 4096  # bytes at the end of standard error in which to look for the cause of a crash
+_ERROR_TAIL = 4096  # bytes at the end of standard error in which to look for the cause of a crash
 
 
 class Launch(NamedTuple):
@@ -81,14 +81,11 @@ class Program(OwnSolver):
         """Internal: write its input files in a folder."""
         format = self.format or ("text" if maze.on_squares else "json")
         suffixes = FORMATS[format].suffixes if format in FORMATS else (".png",)
-        file, threads = (
-            folder / f"maze{(*suffixes, '.txt')[0]}",
-            thread_count(options.get("threads")),
-        )
+        file = folder / f"maze{suffixes[0] if suffixes else '.txt'}"
+        threads = thread_count(options.get("threads"))
         save(maze, file, format)
-        if (
-            self.format is None and maze.source.style == "digits"
-        ):  # Its heading would count as a row.
+        if self.format is None and maze.source.style == "digits":
+            # A program would take its heading for a row.
             file.write_bytes(file.read_bytes().partition(b"\n")[2])
         values = {
             "maze": file,
@@ -142,11 +139,11 @@ def answer_of(maze: Maze, diagonal: bool, status: int, out: IO[bytes], err: IO[b
     answer = as_answer(maze, out.read(), diagonal)
     if status == 0 or (status == 1 and answer.kind == "no-path"):
         return answer
-    raise SolverError(in_words(status) + last_words(err))
+    raise SolverError(in_words(status) + last_error_line(err))
 
 
-def last_words(err: IO[bytes]) -> str:
+def last_error_line(err: IO[bytes]) -> str:
     """The last line of standard error, to end a message."""
-    err.seek(max(err.seek(0, os.SEEK_END) - _LAST_WORDS, 0))
+    err.seek(max(err.seek(0, os.SEEK_END) - _ERROR_TAIL, 0))
     lines = err.read().decode(errors="replace").strip().splitlines()
     return f": {lines[-1].strip()[:200]}" if lines else ""

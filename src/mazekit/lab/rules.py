@@ -21,7 +21,7 @@ ILLEGAL = 4  #: a move that cannot be made, or a mark on a wall
 STRAY = 5  #: a mark that no single line from the start to a goal takes in
 
 _DRAWN, _USED = DONE, ROOT  # as marks: part of the answer; on the line that is being tried
-_PATIENCE = 16  # tries for each mark, in the search for their order
+_TRIES_PER_MARK = 16  # in the search for their order
 
 
 @helper
@@ -165,7 +165,7 @@ def _find_line(
     Like Warnsdorff's knight, it goes first where there are fewest ways on.
     """
     route[0], tried[0], count = start, 0, 1
-    for _ in range(_PATIENCE * (drawn + 64)):
+    for _ in range(_TRIES_PER_MARK * (drawn + 64)):
         here = i64(route[count - 1])
         ways = _ways_onto(marks, layout, here, GOAL, 0)
         if count > drawn and ways:

@@ -25,10 +25,8 @@ def within(seconds: float, task: Callable[[], None]) -> bool:
         return False
     import ctypes
 
-    interrupt, me = (
-        ctypes.pythonapi.PyThreadState_SetAsyncExc,
-        ctypes.c_ulong(threading.get_ident()),
-    )
+    interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+    this_thread = ctypes.c_ulong(threading.get_ident())
     over, running, in_time = threading.Event(), True, True
 
     def watch() -> None:
@@ -36,7 +34,7 @@ def within(seconds: float, task: Callable[[], None]) -> bool:
         wait = min(seconds, threading.TIMEOUT_MAX)
         while not over.wait(wait) and running:  # Again and again, in case the task catches it.
             in_time, wait = False, SLICE_SECONDS
-            interrupt(me, ctypes.py_object(Stop))
+            interrupt(this_thread, ctypes.py_object(Stop))
 
     watcher = threading.Thread(target=watch, name="mazekit-watch", daemon=True)
     try:

@@ -27,30 +27,30 @@ def run_forked(
     processes: list[Any] = []
     busy: dict[Any, int] = {}
 
-    def employ(line: Any = None) -> None:
-        if line is None:
-            line, far_end = context.Pipe()
-            processes.append(context.Process(target=_work, args=(task, far_end, [line, *busy])))
+    def assign(pipe: Any = None) -> None:
+        if pipe is None:
+            pipe, far_end = context.Pipe()
+            processes.append(context.Process(target=_work, args=(task, far_end, [pipe, *busy])))
             processes[-1].start()
             far_end.close()
-        busy[line] = waiting.popleft()
-        line.send(busy[line])
+        busy[pipe] = waiting.popleft()
+        pipe.send(busy[pipe])
 
     try:
         for _ in range(min(workers, count)):
-            employ()
+            assign()
         while busy:
             ready: list[Any] = wait(list(busy))
-            for line in ready:
-                number = busy.pop(line)
+            for pipe in ready:
+                number = busy.pop(pipe)
                 try:
-                    answer = line.recv()
+                    answer = pipe.recv()
                 except (EOFError, OSError):
                     answer = None
                 if isinstance(answer, Exception):
                     raise answer
                 if waiting:
-                    employ(None if answer is None else line)
+                    assign(None if answer is None else pipe)
                 yield number, answer
     finally:
         for process in processes:
@@ -59,30 +59,30 @@ def run_forked(
             process.join()
 
 
-def _work(task: Callable[[int], Any], line: Connection, not_ours: list[Connection]) -> None:
-    for each in not_ours:  # Else no worker would notice the end of its parent.
+def _work(task: Callable[[int], Any], pipe: Connection, parents_ends: list[Connection]) -> None:
+    for each in parents_ends:  # Else no worker would notice the end of its parent.
         each.close()
     gc.freeze()  # A collection in a fork would touch, and so copy, every page.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C too, and ends us.
     for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, _leave)
+        signal.signal(number, _exit_once)
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     try:
         with suppress(EOFError, OSError):
             while True:
-                number = line.recv()
+                number = pipe.recv()
                 try:
                     answer = task(number)
                 except Exception as error:
                     answer = error
                 _end_children()
-                line.send(answer)
+                pipe.send(answer)
     finally:
         _end_children()
 
 
-def _leave(*_: object) -> None:
+def _exit_once(*_: object) -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.SIG_IGN)
     raise SystemExit
