@@ -160,10 +160,20 @@ def test_a_figure_that_has_not_converged_is_refused(monkeypatch):
             figure()
 
 
-@pytest.mark.parametrize(("side", "cause"), [(1600, "2,556,801 loops"), (4500, "open squares")])
-def test_a_maze_past_a_limit_is_refused(side, cause):
+def test_a_model_that_loses_particles_is_not_taken_for_converged(monkeypatch):
+    maze = room(10, 1000)
+    mean = mk.predict(maze).mean
+    monkeypatch.setattr(time_window.TimeWindow, "sharpness", 10)  # Early models then agree on 0.
+    assert mk.predict(maze).mean == pytest.approx(mean, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("side", "rule", "cause"),
+    [(3200, None, "loops"), (1600, "no-reverse", "2,556,801 loops"), (4500, None, "open squares")],
+)
+def test_a_maze_past_a_limit_is_refused(side, rule, cause):
     with pytest.raises(mk.MazeError, match=f"{cause} is past"):
-        mk.predict(mk.Maze(np.zeros((side, side), bool), (0, 0), (9, 9)))
+        mk.predict(mk.Maze(np.zeros((side, side), bool), (0, 0), (9, 9)), rule=rule)
 
 
 @pytest.mark.parametrize(

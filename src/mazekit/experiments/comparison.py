@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any, Literal, Never
 
 from numpy.typing import ArrayLike
@@ -30,6 +29,7 @@ from mazekit.experiments.tables import SHOW, Table
 from mazekit.experiments.trials import DEFAULT_TIMEOUT, MAX_TRIALS, Run, Trial
 from mazekit.gas.rule_names import DriftLike, RuleName
 from mazekit.generators.table import AlgorithmName
+from mazekit.kernels.lazy import cached_property
 from mazekit.kernels.rng import child_seed, choose_seed
 from mazekit.solvers.table import HeuristicName
 from mazekit.tilings.table import TilingName, Wrap

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
@@ -17,6 +16,7 @@ from mazekit.experiments.experiment import Experiment
 from mazekit.experiments.tables import Table, median_with_interval, with_interval
 from mazekit.experiments.trials import Run, Trial, plain_run
 from mazekit.gas.prediction import Prediction
+from mazekit.kernels.lazy import cached_property
 
 OWN_ENDS, ACROSS = "start to goal", "side to side"
 

@@ -6,7 +6,6 @@ import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, Literal, Self
@@ -19,6 +18,7 @@ from mazekit.core.wording import printable
 from mazekit.errors import MazeError, brief, one_of
 from mazekit.experiments.tables import Table, as_csv
 from mazekit.experiments.trials import Run, Trial, gpu_runs, is_for_gpu, timed_run
+from mazekit.kernels.lazy import cached_property
 from mazekit.render.saving import check_destination
 
 Progress = Callable[[int, int], object]

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mazekit.core.maze import Maze
-from mazekit.gas.prediction.elimination import factorised
-from mazekit.gas.prediction.law import CannotVouch, expected_steps
+from mazekit.gas.prediction.elimination import Laplacian
+from mazekit.gas.prediction.law import CannotVouch
 from mazekit.gas.prediction.network import adjacency, check_limits
+from mazekit.gas.prediction.superlu import factorised
 from mazekit.kernels import helper, i64, kernel, u64
 from mazekit.kernels.arrays import SLICE, Array
 from mazekit.solvers.mouse import ALL_WAYS, AT_GOAL, choices, needs_turns, ways_of
@@ -55,11 +56,12 @@ def predict_mouse(maze: Maze) -> MousePrediction:
         return MousePrediction(math.inf, False)
     runs, through = _runs(maze, ways, turns)
     if through.any() and _loops_through_start(runs.ends):
+        check_limits(maze, symmetric=False)
         return MousePrediction(_mean_with_stack(runs, through), turns)
     # A run that comes back to its own stop costs its length, and is no link.
     links = np.where(runs.ends == np.arange(len(runs.ends))[:, None], _WALL, runs.ends)
     exits = np.count_nonzero(runs.ends == _EXIT, axis=1).astype(float)
-    means = expected_steps(np.maximum(links, _WALL), exits, runs.lengths.sum(axis=1))
+    means = Laplacian(np.maximum(links, _WALL)).factorised(exits)(runs.lengths.sum(axis=1))
     return MousePrediction(float(means[0]), turns)
 
 

@@ -1,7 +1,6 @@
 """What became of every particle, and the statistics of their spread."""
 
 import math
-from functools import cached_property
 from typing import IO, Any, Literal, NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from mazekit.errors import MazeError, brief, whole
 from mazekit.gas.displacement import ACROSS, DOWN, FOURTH, SQUARE
 from mazekit.gas.spreading import Part, Release
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 
 _MOST_OUT = 0.01  # Once more than this share is out, the goals bend the law of the spread.
 

@@ -8,7 +8,6 @@ if the three agree.
 
 import math
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -31,6 +30,7 @@ from mazekit.gas.prediction.network import check_limits, network_of
 from mazekit.gas.race import DEFAULT_PARTICLES
 from mazekit.gas.rule_names import DriftLike
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 
 __all__ = ["CannotVouch", "Prediction", "mean_exit_time"]
 
@@ -70,6 +70,8 @@ class Prediction:
         start = maze.tiling.to_index(maze.start) if maze.start else maze.end_indices()[0]
         check_limits(maze)
         self._dynamics = dynamics = Dynamics(maze, rule, drift)
+        if not dynamics.reversible:
+            check_limits(maze, symmetric=False)
         self._network = None if maze.start in maze.goals else network_of(dynamics, start)
 
     @cached_property

@@ -5,12 +5,11 @@ whose poles are the modes. On a parabola through the integrand's saddle point th
 larger than their total, so the total keeps its relative accuracy however small it is.
 """
 
-from functools import cached_property
-
 import numpy as np
 
 from mazekit.gas.prediction.modes import Modes, Sum
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 
 _SPACING = 0.04
 _ALONG = 1 + 1j * _SPACING * (np.arange(128) + 0.5)  # Squared, this is a parabola's upper half.

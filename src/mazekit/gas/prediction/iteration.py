@@ -4,7 +4,6 @@ Nothing is subtracted, so even a chance of 10⁻³⁰⁰ is exact to rounding. I
 for early ticks or small mazes.
 """
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from mazekit.gas.prediction.chain import UPDATES_A_TICK, Chain, chain_of
 from mazekit.gas.prediction.network import Network
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 
 _UPDATES = 150_000_000  # a few tenths of a second
 _GONE = 1e-306  # With less than this inside, nothing is left to move.

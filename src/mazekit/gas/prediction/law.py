@@ -4,16 +4,17 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import IntEnum
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from mazekit.errors import MazeError
-from mazekit.gas.prediction.elimination import eliminated, factorised
 from mazekit.gas.prediction.iteration import Iteration
 from mazekit.gas.prediction.network import Network
+from mazekit.gas.prediction.superlu import factorised
 from mazekit.gas.prediction.time_window import TailWindow, TimeWindow
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 
 ACCURACY = 1e-3  #: what is promised of every figure
 TOLERANCE = ACCURACY / 2  #: how far a figure's bounds may lie from it
@@ -43,14 +44,6 @@ class Effort(IntEnum):
     TAIL_PARITY = 4
 
 
-def expected_steps(links: Array, exits: Array, costs: Array) -> Array:
-    """Each node's expected cost to exit, if leaving it by all its ways once costs `costs`."""
-    with eliminated(links, exits) as system:
-        if system.error < TOLERANCE:
-            return system.solve(costs)
-    raise CannotVouch(_ROUNDING)
-
-
 class ExitLaw:
     """The hazard, -log P(still inside after t ticks). N particles have N times the hazard.
 
@@ -67,8 +60,8 @@ class ExitLaw:
     @cached_property
     def means(self) -> tuple[float, float]:
         """The mean exit tick from the start, and from the worst node."""
-        links, exits = self.network.links, self.network.exits
-        means = expected_steps(links, exits, self.network.choices.copy())
+        network = self.network
+        means = network.laplacian.factorised(network.exits)(network.choices.copy())
         return float(means[0]), float(means.max())
 
     @cached_property
@@ -77,7 +70,7 @@ class ExitLaw:
         network, dynamics = self.network, self.network.dynamics
         source = np.eye(1, len(network.links))[0]
         # By symmetry, this is how often each node is left by any one of its ways.
-        flows = np.append(expected_steps(network.links, network.exits, source), 0)
+        flows = np.append(network.laplacian.factorised(network.exits)(source), 0)
         beside = network.numbers[dynamics.maze.links(dynamics.goals)]
         return np.asarray(flows[np.maximum(beside, -1)].sum(axis=1))
 

@@ -6,7 +6,6 @@ with the modes that matter after about 1/shift ticks. A mode's rate, from 0 to 2
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ import numpy as np
 from mazekit.gas.prediction.elimination import Solve
 from mazekit.kernels import expect
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 
 _STEPS_A_ROUND = 6
 

@@ -5,7 +5,6 @@ Q = I - M D⁻¹, where D has the choices and M is the network's Laplacian plus 
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,15 +12,18 @@ import numpy as np
 from mazekit.core.maze import Maze
 from mazekit.errors import MazeError
 from mazekit.gas.dynamics import Dynamics
+from mazekit.gas.prediction.elimination import Laplacian
 from mazekit.gas.rule import Ground, choices
 from mazekit.kernels import i64, kernel, u64
 from mazekit.kernels.arrays import SLICE, Array, copied
+from mazekit.kernels.lazy import cached_property
 from mazekit.solvers.distances import flood
 from mazekit.tilings.moves import WAYS, neighbour
 from mazekit.tilings.ways import count_of
 
 MAX_OPEN_POSITIONS = 20_000_000
-MAX_LOOPS = 2_500_000  # Open ground has one for each square.
+MAX_LOOPS = 10_000_000  # Open ground has one for each square.
+MAX_LOOPS_UNSYMMETRIC = 2_500_000
 
 FIRST_GOAL = -2  #: In place of a node's number, the goals count down from this.
 
@@ -43,6 +45,11 @@ class Network:
         return np.searchsorted(self.distance, np.int32(np.minimum(moves, 2**31 - 1)), side="right")
 
     @cached_property
+    def laplacian(self) -> Laplacian:
+        """The Laplacian of the links."""
+        return Laplacian(self.links)
+
+    @cached_property
     def walls(self) -> Array:
         """How many of each node's choices are walls."""
         return self.choices - np.count_nonzero(self.links >= 0, axis=1) - self.exits  # type: ignore[no-any-return]
@@ -53,7 +60,7 @@ class Network:
         free = np.append(self.walls == 0, False)
         return bool(free[self.links[free[:-1]]].any())
 
-    def mirrored(self) -> tuple[Array, Array, Array, Array]:
+    def mirrored(self) -> tuple[Laplacian, Array, Array, Array]:
         """The links, leak, signed exits and choices of a network whose walk is -Q.
 
         With the sign of one colour of a chessboard turned, -Q is a walk that leaks at walls.
@@ -61,10 +68,11 @@ class Network:
         """
         leak, colours = self.exits + 2 * self.walls, 1 - 2 * (self.distance % 2)
         if not (np.append(colours, 0)[self.links] == colours[:, None]).any():
-            return self.links, leak, self.exits * colours, self.choices
+            return self.laplacian, leak, self.exits * colours, self.choices
         links = np.maximum(2 * self.links[:, None] + np.array([[1], [0]], np.int32), -1)
         exits = np.outer(self.exits, [1, -1]).ravel()
-        return links.reshape(len(exits), -1), leak.repeat(2), exits, self.choices.repeat(2)
+        cover = Laplacian(links.reshape(len(exits), -1))
+        return cover, leak.repeat(2), exits, self.choices.repeat(2)
 
 
 def adjacency(links: Array) -> Any:
@@ -76,7 +84,7 @@ def adjacency(links: Array) -> Any:
     return csr_array((np.ones(firsts[-1]), links[real], firsts), shape=(len(links), len(links)))
 
 
-def check_limits(maze: Maze) -> None:
+def check_limits(maze: Maze, symmetric: bool = True) -> None:
     """Refuse a maze whose prediction would need minutes and many gigabytes."""
 
     def check(count: int, limit: int, what: str) -> None:
@@ -93,7 +101,7 @@ def check_limits(maze: Maze) -> None:
         )
     else:
         links = int(np.bitwise_count(maze.passages).sum()) // 2
-    check(links - positions + 1, MAX_LOOPS, "loops")
+    check(links - positions + 1, MAX_LOOPS if symmetric else MAX_LOOPS_UNSYMMETRIC, "loops")
 
 
 def network_of(dynamics: Dynamics, start: int) -> Network:

@@ -2,21 +2,21 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from mazekit.gas.prediction.contour import ContourModes
-from mazekit.gas.prediction.elimination import eliminated
+from mazekit.gas.prediction.elimination import Laplacian
 from mazekit.gas.prediction.modes import Modes, Sum, projections
 from mazekit.gas.prediction.network import Network
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 
 _AIM = 1e-4  # The error is judged from much worse, earlier models, so the truth is far closer.
 _MAX_ROUNDS = 40
 _ROUNDING = 1e-14  # of the sum of the terms' sizes
-_ERROR_GROWTH = 50  # A chance of exp(-50) changes 50 times as much as the rates behind it.
+_SOLVING = 1e-11  # The solver's relative error, times how much more a chance of exp(-50) changes.
 
 Recent = Sequence[Modes]  #: the last three models; their disagreement is the error
 
@@ -30,8 +30,8 @@ class TimeWindow:
     def __init__(self, network: Network, first: float, last: float, floor: float) -> None:
         self.network, self.first, self.floor = network, first, floor
         self.probes = np.geomspace(first, last, 24)
-        walk = network.links, network.exits, network.exits, network.choices
-        self.recent, self.error = self._converge(*walk, self._is_sharp)
+        walk = network.laplacian, network.exits, network.exits, network.choices
+        self.recent = self._converge(*walk, self._is_sharp)
         self.doubt = 0 if self._has_arrived(self.recent) else 1
 
     def chances(self, ticks: Array, parity: bool) -> tuple[Array, Array, Array]:
@@ -43,7 +43,7 @@ class TimeWindow:
         left, stayed, error = _smooth(self.recent, ticks)
         least = np.abs(np.minimum(left, stayed))
         error = np.where((error > least / 100) & (left < stayed), error + self.floor, error)
-        error += _ERROR_GROWTH * self.error * least + self.doubt
+        error += _SOLVING * least + self.doubt
         if not self.network.has_rooms:
             return left, stayed, error
         if not parity:  # No tick's chance is negative, so the swing is at most half of one.
@@ -65,7 +65,7 @@ class TimeWindow:
             as_far = len(recent[-1].projection.diagonal) >= len(self.recent[0].projection.diagonal)
             return as_far and bool((_settled(swings)[1] <= allowed).all())
 
-        return self._converge(*self.network.mirrored(), is_sharp)[0]
+        return self._converge(*self.network.mirrored(), is_sharp)
 
     def _is_sharp(self, recent: Recent) -> bool:
         left, stayed, error = _smooth(recent, self.probes)
@@ -74,25 +74,25 @@ class TimeWindow:
 
     def _has_arrived(self, recent: Recent) -> bool:
         """Too few steps give a steady zero that looks converged. It shows at the last tick."""
-        left, _, error = _smooth(recent, self.probes[-1:])
-        return bool(left[0] > 100 * error[0])
+        (left,), (stayed,), (error,) = _smooth(recent, self.probes[-1:])
+        return bool(left > 100 * error and abs(left + stayed - 1) < 0.01)
 
     def _converge(
         self,
-        links: Array,
+        laplacian: Laplacian,
         leak: Array,
         exits: Array,
         choices: Array,
         is_sharp: Callable[[Recent], bool],
-    ) -> tuple[Recent, float]:
+    ) -> Recent:
         shift = self.sharpness / self.first
         recent: deque[Modes] = deque(maxlen=3)
-        with eliminated(links, leak + shift * choices) as system:
-            for projection in islice(projections(system.solve, shift, exits, choices), _MAX_ROUNDS):
-                recent.append(self.kind(projection))
-                if len(recent) == 3 and is_sharp(recent):
-                    break
-        return recent, system.error
+        solve = laplacian.factorised(leak + shift * choices)
+        for projection in islice(projections(solve, shift, exits, choices), _MAX_ROUNDS):
+            recent.append(self.kind(projection))
+            if len(recent) == 3 and is_sharp(recent):
+                break
+        return recent
 
 
 class TailWindow(TimeWindow):
