@@ -175,7 +175,7 @@ def test_a_folder_gives_any_mazes_even_when_few_groups_are_kept(tmp_path, monkey
 
 
 def test_batches_have_each_maze_once(monkeypatch):
-    monkeypatch.setattr(batches, "_BLOCKS_MIXED", 2)
+    monkeypatch.setattr(batches, "_SPANS_MIXED", 2)
     data = mk.dataset(150, 3, seed=1)[1:]
 
     def order(size, **options):

@@ -1,14 +1,15 @@
 """A block: some solved mazes as compact columns, the form in which they are made and stored."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 from zlib import crc32
 
 import numpy as np
 
-from mazekit.kernels import kernel, u64
+from mazekit.datasets.runs import gathered, offsets_of
 from mazekit.kernels.arrays import Array
 from mazekit.kernels.lazy import cached_property
 from mazekit.tilings.square import Shape
@@ -58,6 +59,19 @@ class Block:
             return blocks[0]
         return cls(*(np.concatenate([getattr(each, name) for each in blocks]) for name in COLUMNS))
 
+    @classmethod
+    def collected(
+        cls, blocks: Iterable["Block"], count: int, shape: Shape, padded: bool
+    ) -> "Block":
+        """Like `joined`, in less memory, for blocks that come one by one with `count` mazes."""
+        whole, moves, first = cls.empty(count, shape, padded=padded), [], 0
+        for block in blocks:
+            whole.put_rows(first, block)
+            moves.append(block.moves)
+            first += len(block)
+        whole.moves = np.concatenate([whole.moves, *moves])
+        return whole
+
     def __len__(self) -> int:
         return len(self.indices)
 
@@ -73,12 +87,22 @@ class Block:
     def take(self, places: Places) -> "Block":
         """The mazes at these places, in this order."""
         if isinstance(places, range) and places.step == 1:
-            rows: slice | Array = slice(places.start, places.stop)
-            moves = self.moves[self.offsets[places.start] : self.offsets[places.stop]]
-        else:
-            rows = np.asarray(places, np.int64)
-            moves = gathered(self.moves, self.offsets[rows], self.lengths[rows])
-        return Block(*[getattr(self, name)[rows] for name in COLUMNS[:-1]] + [moves])
+            rows = slice(places.start, places.stop)
+            moves = self.moves[self.offsets[rows.start] : self.offsets[rows.stop]]
+            return Block(*[column[rows] for column in _by_maze(self)] + [moves])
+        if isinstance(places, range):
+            places = np.arange(places.start, places.stop, places.step)
+        return self.take_rows(places, self.moves, self.offsets[places])
+
+    def take_rows(self, rows: Array, moves: Array, firsts: Array) -> "Block":
+        """Some rows, whose paths begin at `firsts` in `moves`."""
+        columns = [column.take(rows, axis=0) for column in _by_maze(self)]
+        return Block(*[*columns, gathered(moves, firsts, columns[COLUMNS.index("lengths")])])
+
+    def put_rows(self, first: int, block: "Block") -> None:
+        """Copy in another block's rows, from row `first` on. The moves are left to the caller."""
+        for ours, theirs in zip(_by_maze(self), _by_maze(block), strict=True):
+            ours[first : first + len(block)] = theirs
 
     def fits(self, count: int, shape: Shape, padded: bool) -> bool:
         """Whether columns read from a file are those of so many mazes of this shape."""
@@ -92,19 +116,20 @@ class Block:
             return False
         own = self.own_shapes(shape)
         inside = all(((ends >= 0) & (ends < own)).all() for ends in (self.starts, self.goals))
-        return bool(inside and (own <= shape).all())
+        return bool(inside and (not padded or (own <= shape).all()))
 
     def own_shapes(self, shape: Shape) -> Array:
         """Each maze's rows and columns, in a set of this shape."""
-        return self.shapes if self.shapes.shape[1] else np.full((len(self), 2), shape, np.int32)
+        if self.shapes.shape[1]:
+            return self.shapes
+        return np.tile(np.array(shape, np.int32), (len(self), 1))
 
     def checksum(self) -> int:
         """The CRC-32 of the columns, in order and little-endian."""
         checksum = 0
         for column in self.columns().values():
-            checksum = crc32(
-                column.astype(column.dtype.newbyteorder("<"), copy=False).tobytes(), checksum
-            )
+            little_endian = np.ascontiguousarray(column, column.dtype.newbyteorder("<"))
+            checksum = crc32(little_endian.ravel().data, checksum)
         return checksum
 
 
@@ -123,6 +148,7 @@ class Columns(NamedTuple):
 
 
 COLUMNS = Columns._fields
+_by_maze = attrgetter(*COLUMNS[:-1])  # the columns with a row for each maze
 Source = Callable[[Iterator[range]], Generator[Block, None, None]]  # gives a block for each span
 
 
@@ -144,29 +170,6 @@ def framed(walls: Sequence[Array] | Array, shape: Shape) -> Array:
 def packed(walls: Sequence[Array] | Array, shape: Shape) -> Array:
     """The same, as rows of packed squares."""
     return np.packbits(framed(walls, shape).reshape(len(walls), shape[0] * shape[1]), axis=1)
-
-
-def gathered(values: Array, firsts: Array, lengths: Array) -> Array:
-    """Some runs of values, end to end."""
-    offsets = offsets_of(lengths)
-    found = np.empty(offsets[-1], values.dtype)
-    _gather(values, firsts, offsets, found)
-    return found
-
-
-@kernel
-def _gather(values: Array, firsts: Array, offsets: Array, found: Array) -> None:
-    for run in range(len(firsts)):
-        shift = firsts[run] - offsets[run]
-        for place in range(offsets[run], offsets[run + 1]):
-            found[u64(place)] = values[u64(place + shift)]
-
-
-def offsets_of(sizes: Array) -> Array:
-    """Where each of these runs begins when they are laid end to end, and then their total."""
-    offsets = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=offsets[1:])
-    return offsets
 
 
 def block_size(shape: Shape) -> int:

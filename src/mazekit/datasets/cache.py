@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mazekit.datasets.block import COLUMNS, Block, cut, gathered, offsets_of
+from mazekit.datasets.block import Block
 from mazekit.datasets.header import Header
 from mazekit.kernels.arrays import Array
 
@@ -18,7 +18,7 @@ class GroupCache:
 
     def __init__(self, header: Header, groups: int, group_size: int, slots: int) -> None:
         slots = min(slots, groups)
-        self._size, self._next = group_size, 0
+        self._size, self._reads = group_size, 0
         self._locks: dict[int, threading.Lock] = {}  # by process: a fork may copy one that is held
         self._slot_of, self._group_in = np.full(groups, _ABSENT), np.full(slots, _ABSENT)
         self._rows = Block.empty(slots * group_size, header.shape, padded=header.padded)
@@ -28,27 +28,28 @@ class GroupCache:
     def take(self, groups: Array, rows: Array, read: Callable[[int], Block]) -> Block:
         """One row from each of these groups. `read` gives a group that is not kept."""
         with self._locks.setdefault(os.getpid(), threading.Lock()):
-            is_kept = self._slot_of[groups] != _ABSENT
-            if is_kept.all():
-                return self._gather(groups, rows)
-            places = [np.flatnonzero(is_kept)]
-            parts = [self._gather(groups[is_kept], rows[is_kept])]
-            for some in cut(np.unique(groups[~is_kept]), len(self._group_in)):
-                for group in some.tolist():
+            parts, places, wanted = [], [], np.arange(len(groups))
+            while (is_absent := self._slot_of[groups] == _ABSENT).any():
+                absent = np.unique(groups[is_absent])
+                if self._reads + len(absent) > len(self._group_in):  # Others will be pushed out.
+                    parts.append(self._gather(groups[~is_absent], rows[~is_absent]))
+                    places.append(wanted[~is_absent])
+                    groups, rows, wanted = groups[is_absent], rows[is_absent], wanted[is_absent]
+                for group in absent[: len(self._group_in)].tolist():
                     self._keep(group, read(group))
-                places.append(np.flatnonzero(np.isin(groups, some)))
-                parts.append(self._gather(groups[places[-1]], rows[places[-1]]))
-        return Block.joined(parts).take(np.argsort(np.concatenate(places)))
+            last = self._gather(groups, rows)
+        if not parts:
+            return last
+        return Block.joined([*parts, last]).take(np.argsort(np.concatenate([*places, wanted])))
 
     def _gather(self, groups: Array, rows: Array) -> Block:
         slots = self._slot_of[groups]
         rows = slots * self._size + rows
-        columns = [getattr(self._rows, name).take(rows, axis=0) for name in COLUMNS[:-1]]
         firsts = slots * self._moves.shape[1] + self._firsts[rows]
-        return Block(*[*columns, gathered(self._moves.ravel(), firsts, self._rows.lengths[rows])])
+        return self._rows.take_rows(rows, self._moves.ravel(), firsts)
 
     def _keep(self, group: int, block: Block) -> None:
-        slot, width = self._next, self._moves.shape[1]
+        slot, width = self._reads % len(self._group_in), self._moves.shape[1]
         if self._group_in[slot] != _ABSENT:
             self._slot_of[self._group_in[slot]] = _ABSENT
             self._group_in[slot] = _ABSENT
@@ -57,11 +58,10 @@ class GroupCache:
             used = self._group_in != _ABSENT
             wider[used, :width] = self._moves[used]
             self._moves = wider
-        rows = slice(slot * self._size, slot * self._size + len(block))
-        for name in COLUMNS[:-1]:
-            getattr(self._rows, name)[rows] = getattr(block, name)
-        self._firsts[rows] = offsets_of(block.lengths)[:-1]
+        first = slot * self._size
+        self._rows.put_rows(first, block)
+        self._firsts[first : first + len(block)] = block.offsets[:-1]
         self._moves[slot, : len(block.moves)] = block.moves
         self._group_in[slot] = group
         self._slot_of[group] = slot  # Last, so that Ctrl-C or a fork never leaves half a slot.
-        self._next = (slot + 1) % len(self._group_in)
+        self._reads += 1

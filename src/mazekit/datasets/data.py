@@ -18,7 +18,7 @@ from mazekit.datasets.batches import in_batches
 from mazekit.datasets.block import SPLITS, Block, Places, Progress, block_size, cut, unpacked
 from mazekit.datasets.forms import Forms, Unit
 from mazekit.datasets.header import Header
-from mazekit.datasets.paths import Paths
+from mazekit.datasets.paths import DatasetPaths
 from mazekit.datasets.samples import Samples, register_collate
 from mazekit.datasets.storage import FormatName, as_path, format_of, gather, write_file
 from mazekit.errors import MazeError, brief, flag, one_of, whole
@@ -130,9 +130,9 @@ class Dataset(Forms):
         return self._column("lengths")
 
     @cached_property
-    def paths(self) -> Paths:
+    def paths(self) -> DatasetPaths:
         """The shortest paths: `paths[i]` is an array of positions."""
-        return Paths(*map(self._column, ("starts", "lengths", "moves")))
+        return DatasetPaths(*map(self._column, ("starts", "lengths", "moves")))
 
     @cached_property
     def seeds(self) -> Array:
@@ -176,9 +176,9 @@ class Dataset(Forms):
         if seed is not None and not flag("shuffle", shuffle):
             raise MazeError("a seed is for shuffling: give shuffle too")
         order = choose_seed(seed) if flag("shuffle", shuffle) else None
-        header = self._header
-        blocks = in_batches(self._block_at, len(self), block_size(self.shape), size, order)
-        return (Dataset(header._replace(count=len(block)), block) for block in blocks)
+        header = self._header._replace(count=len(self))
+        blocks = in_batches(self._block_at, header, size, order)
+        return (Dataset(header, block, range(len(block))) for block in blocks)
 
     def score(
         self,
@@ -236,7 +236,7 @@ class Dataset(Forms):
         """A batch for PyTorch's `DataLoader`, which asks for this in place of `data[i]`."""
         register_collate()
         block = self._block_at(keys)
-        paths = Paths(block.starts, block.lengths, block.moves)
+        paths = DatasetPaths(block.starts, block.lengths, block.moves)
         shapes = block.shapes if self._header.padded else None
         return Samples(unpacked(block.walls, self.shape), paths.positions, block.lengths, shapes)
 
@@ -297,7 +297,14 @@ class Dataset(Forms):
 
     def blocks(self) -> Iterator[Block]:
         """Internal: all the mazes, a block at a time."""
+        if isinstance(self._store, Block) and self._is_one_block(self._store):
+            return iter([self._store])
         return self._spans(cut(range(len(self)), block_size(self.shape)))
+
+    def _is_one_block(self, store: Block) -> bool:
+        """Whether it is all of a small store, as a batch is."""
+        is_all = isinstance(self._places, range) and self._places == range(len(store))
+        return is_all and 0 < len(store) <= block_size(self.shape)
 
     def _spans(self, spans: Iterable[range]) -> Generator[Block, None, None]:
         return (self._take(self._places[span.start : span.stop]) for span in spans)
@@ -315,8 +322,10 @@ class Dataset(Forms):
 
     def _column(self, name: str) -> Array:
         # Each part is copied, or it would keep the rest of its block in memory.
-        parts = [getattr(block, name).copy() for block in self.blocks()]
-        return np.concatenate(parts or [getattr(self._take(range(0)), name)])
+        parts: list[Array] = [getattr(block, name).copy() for block in self.blocks()]
+        if len(parts) == 1:
+            return parts[0]
+        return np.concatenate([getattr(self._take(range(0)), name), *parts])
 
     def _chosen(self, key: Any) -> Array:
         """The store's places for a list of ours, or for a bool array."""

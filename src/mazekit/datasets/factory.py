@@ -16,7 +16,7 @@ from mazekit.core.executors import checkpoint, run_tasks
 from mazekit.core.marks import WALL
 from mazekit.core.pacing import slices
 from mazekit.datasets.block import Block, Columns, Places, block_size, cut
-from mazekit.datasets.fingerprints import NOT_KEPT, add_new, is_new, new_set, of_walls
+from mazekit.datasets.fingerprints import NOT_KEPT, add_new, is_new, new_set
 from mazekit.datasets.recipe import Recipe
 from mazekit.datasets.sizes import by_size
 from mazekit.datasets.solving import USUAL_TIES, Floods, letter_of
@@ -41,7 +41,7 @@ class _Tally(NamedTuple):
     made: Array  #: mazes kept
     moves: Array  #: moves of their paths
     refused: Array  #: the next maze's candidates that failed a filter
-    has_split: Array  #: 1 if the candidate's split was chosen before its ends
+    is_noted: Array  #: 1 once the candidate's walls have been noted, before its ends
 
 
 class _Job(NamedTuple):
@@ -56,7 +56,7 @@ class _Job(NamedTuple):
     seen: Array  #: the fingerprints of earlier mazes, if duplicates are refused
     queue: Array
     path: Array
-    own_walls: Array  #: room for one row of packed walls, without padding
+    noted_walls: Array  #: room for one row of packed walls, without padding
 
 
 def blocks(
@@ -162,21 +162,21 @@ def _fill(
         seed = child_seed(job.seed, columns.indices[maze])
         if refused:
             seed = child_seed(seed, refused)
-        stops_early = job.rule.before_ends and not tally.has_split[0]
+        stops_early = job.rule.before_ends and not tally.is_noted[0]
         steps -= build(without_ends if stops_early else workspace, seed, steps)
         if workspace.state[STAGE] != FINISHED:
             continue
         if has_failed(workspace):
             return
         if stops_early:
-            columns.splits[maze] = _own_split(workspace, job)
-            workspace.state[STAGE], tally.has_split[0] = PLACE, 1
+            _note_walls(workspace, job)
+            workspace.state[STAGE], tally.is_noted[0] = PLACE, 1
             continue
         columns.seeds[maze] = seed
         kept = _record(workspace, job, tally, columns)
         tally.made[0] += kept
         tally.refused[0] = 0 if kept else refused + 1
-        tally.has_split[0] = 0
+        tally.is_noted[0] = 0
         restart(workspace)
 
 
@@ -192,40 +192,53 @@ def _record(workspace: Workspace, job: _Job, tally: _Tally, columns: Columns) ->
     _pack(grid, stride, job.shape, walls, maze)
     for axis in range(2):
         starts[maze, axis], goals[maze, axis] = path[0, axis], path[length, axis]
-    digest = of_walls(walls, maze)
-    if len(job.seen) and not is_new(job.seen, digest, columns, maze):
+    if len(job.seen) and not is_new(job.seen, columns, maze):
         return False
+    is_padded = columns.shapes.shape[1] > 0
+    if is_padded and not job.rule.before_ends:
+        _note_walls(workspace, job)
+    hashed, row = (job.noted_walls, 0) if is_padded or job.rule.before_ends else (walls, maze)
+    columns.splits[maze] = split_of(job.rule, hashed, row)
     columns.lengths[maze] = length
-    if not tally.has_split[0] and columns.shapes.shape[1]:
-        columns.splits[maze] = _own_split(workspace, job)
-    elif not tally.has_split[0]:
-        columns.splits[maze] = split_of(job.rule, digest, walls, maze)
     _write_moves(path, length, columns.moves[tally.moves[0] :])
     tally.moves[0] += length
     return True
 
 
 @helper
-def _own_split(workspace: Workspace, job: _Job) -> int:
-    """The split for the walls as they now stand, without any padding."""
-    _pack(workspace.grid, workspace.plan.stride, (job.rule.rows, job.rule.cols), job.own_walls, 0)
-    return split_of(job.rule, of_walls(job.own_walls, 0), job.own_walls, 0)
+def _note_walls(workspace: Workspace, job: _Job) -> None:
+    """Keep the walls as they now stand, without any padding, to choose the split by."""
+    _pack(workspace.grid, workspace.plan.stride, (job.rule.rows, job.rule.cols), job.noted_walls, 0)
 
 
 @helper
 def _pack(grid: Array, stride: int, shape: Shape, walls: Array, maze: int) -> None:
-    bits = count = 0
+    """Write a grid as a row of packed walls, padded to a shape, up to eight squares at a time."""
+    bits = held = written = 0
     for left in range(stride + 1, (shape[0] + 1) * stride, stride):
-        own = stride - 2 if left < len(grid) - stride else 0
-        for here in range(left, left + own):
-            bits = (bits << 1 & 0xFF) | i64(grid[u64(here)]) & WALL
-            walls[u64(maze), u64(count >> 3)] = bits
-            count += 1
-        for _ in range(shape[1] - own):
-            bits = (bits << 1 & 0xFF) | WALL
-            walls[u64(maze), u64(count >> 3)] = bits
-            count += 1
-    walls[maze, (count - 1) >> 3] = bits << (-count & 7) & 0xFF
+        col, own = 0, stride - 2 if left < len(grid) - stride else 0
+        while col < shape[1]:
+            here, squares, count = left + col, 0xFF, min(shape[1] - col, 8)
+            if col < own and here + 8 <= len(grid):
+                squares, count = _eight_walls(grid, here), min(own - col, 8)
+            elif col < own:
+                squares, count = (i64(grid[u64(here)]) & WALL) << 7, 1
+            bits = (bits & 0xFF) << count | squares >> 8 - count
+            held, col = held + count, col + count
+            if held >= 8:
+                walls[u64(maze), u64(written)] = bits >> held - 8 & 0xFF
+                held, written = held - 8, written + 1
+    if held:
+        walls[maze, written] = bits << 8 - held & 0xFF
+
+
+@helper
+def _eight_walls(grid: Array, first: int) -> int:
+    """Eight squares as a byte. It compiles to one load, and a product gathers the low bits."""
+    squares = u64(0)
+    for place in range(8):
+        squares |= u64(grid[u64(first + place)]) << u64(8 * place)
+    return i64(u64((squares & u64(0x0101010101010101)) * u64(0x8040201008040201)) >> 56)
 
 
 @helper

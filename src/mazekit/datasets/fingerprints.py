@@ -29,7 +29,7 @@ def add_new(seen: Array, block: Block) -> int:
 @kernel
 def _add_new(seen: Array, columns: Columns) -> int:
     for maze in range(len(columns.walls)):
-        if not is_new(seen, of_walls(columns.walls, maze), columns, maze):
+        if not is_new(seen, columns, maze):
             return maze
     return len(columns.walls)
 
@@ -44,8 +44,9 @@ def of_walls(walls: Array, maze: int) -> int:
 
 
 @helper
-def is_new(seen: Array, digest: int, columns: Columns, maze: int) -> bool:
-    """Add a maze to the set by its walls' fingerprint, ends and size, unless it is there."""
+def is_new(seen: Array, columns: Columns, maze: int) -> bool:
+    """Add a maze to the set by its walls, ends and size, unless it is there."""
+    digest = of_walls(columns.walls, maze)
     for axis in range(2):
         digest = word(word(digest, columns.starts[maze, axis]), columns.goals[maze, axis])
     for axis in range(columns.shapes.shape[1]):

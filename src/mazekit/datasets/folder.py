@@ -50,6 +50,7 @@ class Folder:
         if self.shards > MAX_SHARDS:
             raise MazeError(f"a folder holds at most {MAX_SHARDS:,} shards: raise shard_size")
         self._shard = lru_cache(256)(self._open_shard)
+        self._latest_group = lru_cache(1)(self._group)  # Where one run ends, the next often begins.
         self._groups_per_shard = -(-min(self.shard_size, header.count) // self.group_size)
         self._larger: Folder | None = None
         #: while it is written: the mazes of a span that comes before what is being made
@@ -109,7 +110,7 @@ class Folder:
         place = places.start
         while place < places.stop:
             first = place - place % self.shard_size % self.group_size
-            group = self._group(first)
+            group = self._latest_group(first)
             rows = range(place - first, min(places.stop - first, len(group)))
             yield group.take(rows)
             place += len(rows)

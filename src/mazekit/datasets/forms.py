@@ -10,8 +10,8 @@ from mazekit.core.tables import resolve
 from mazekit.datasets import pictures
 from mazekit.datasets.block import MOVES, Block, cut
 from mazekit.datasets.header import Header
-from mazekit.datasets.paths import Runs, padded
 from mazekit.datasets.pictures import Palette
+from mazekit.datasets.runs import Runs, padded
 from mazekit.datasets.solving import USUAL_TIES, Floods
 from mazekit.datasets.tokens import IN_ORDER, PADDING, Graph, search_lines
 from mazekit.errors import MazeError, flag, one_of, whole

@@ -7,7 +7,7 @@ import numpy as np
 
 from mazekit.core.tables import resolve
 from mazekit.datasets.block import Block, unpacked
-from mazekit.datasets.paths import Paths, path_masks
+from mazekit.datasets.paths import DatasetPaths, path_masks
 from mazekit.errors import MazeError, brief, one_of, whole
 from mazekit.kernels import kernel, u64
 from mazekit.kernels.arrays import Array
@@ -24,7 +24,7 @@ _PLAIN = ((255, 255, 255), (0, 0, 0), (0, 255, 0), (255, 0, 0), (0, 0, 255))
 
 def path_squares(block: Block, shape: Shape) -> Array:
     """Bool, mazes × rows × cols: each path, with its ends."""
-    paths = Paths(block.starts, block.lengths, block.moves)
+    paths = DatasetPaths(block.starts, block.lengths, block.moves)
     return path_masks(paths.positions, block.lengths + 1, shape)
 
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from mazekit.core.maze import Maze
 from mazekit.datasets.block import framed
-from mazekit.datasets.paths import padded, path_masks
+from mazekit.datasets.paths import path_masks
+from mazekit.datasets.runs import padded
 from mazekit.errors import MazeError
 from mazekit.kernels.arrays import Array
 from mazekit.solvers import solve

@@ -38,6 +38,8 @@ _SCHEMA = pa.schema(
 )
 _OWN_SHAPE = ("own_height", "own_width")
 _PADDED_SCHEMA = pa.schema([*_SCHEMA, *(pa.field(name, pa.int32(), False) for name in _OWN_SHAPE)])
+_SPLIT_BY_LENGTH = np.zeros(max(map(len, SPLITS)) + 1, np.uint8)  # No two names are as long.
+_SPLIT_BY_LENGTH[[*map(len, SPLITS)]] = range(len(SPLITS))
 _STORAGE = {
     "compression": "zstd",
     "use_dictionary": ["split"],
@@ -137,16 +139,15 @@ def _as_block(table: Any) -> Block:
         size = numbers(name, more=1)[-1]
         return np.frombuffer(table[name].chunk(0).buffers()[2], np.uint8, size)
 
-    ends = np.stack([numbers(name) for name in _ENDS], axis=1)
+    ends = [numbers(name) for name in _ENDS]
     shapes = [numbers(name) for name in _OWN_SHAPE if name in table.schema.names]
-    sizes = np.diff(numbers("split", more=1))  # The splits' names differ in length.
-    splits = np.argmax(sizes[:, None] == [len(name) for name in SPLITS], axis=1).astype(np.uint8)
+    splits = _SPLIT_BY_LENGTH.take(np.diff(numbers("split", more=1)))
     return Block(
         numbers("index", np.int64),
         numbers("seed", np.int64),
         content("walls").reshape(count, -1),
-        ends[:, :2],
-        ends[:, 2:],
+        np.column_stack(ends[:2]),
+        np.column_stack(ends[2:]),
         numbers("length"),
         splits,
         np.array(shapes, np.int32).reshape(-1, count).T,

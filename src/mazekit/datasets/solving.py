@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from mazekit.datasets.block import MOVES, offsets_of, unpacked
+from mazekit.datasets.block import MOVES, unpacked
+from mazekit.datasets.runs import offsets_of
 from mazekit.errors import MazeError, brief
 from mazekit.kernels import expect, helper, i64, kernel, u64
 from mazekit.kernels.arrays import Array

@@ -100,7 +100,7 @@ def splits_by_walls(
 @kernel
 def _split_each(rule: SplitRule, walls: Array, splits: Array) -> None:
     for maze in range(len(walls)):
-        splits[maze] = split_of(rule, of_walls(walls, maze), walls, maze)
+        splits[maze] = split_of(rule, walls, maze)
 
 
 def _is_taken_before_ends(design: Design) -> bool:
@@ -114,15 +114,16 @@ def _is_taken_before_ends(design: Design) -> bool:
 
 
 @helper
-def split_of(rule: SplitRule, digest: int, walls: Array, maze: int) -> int:
-    """The place in SPLITS for one row of packed walls, whose fingerprint is `digest`."""
+def split_of(rule: SplitRule, walls: Array, maze: int) -> int:
+    """The place in SPLITS for one row of packed walls."""
     if len(rule.shut) or rule.symmetric:
         for place in range(walls.shape[1]):
             shut = rule.shut[u64(place)] if len(rule.shut) else 0
             rule.scratch[0, u64(place)] = walls[u64(maze), u64(place)] | shut
         if rule.symmetric:
             _write_first_image(rule)
-        digest = of_walls(rule.scratch, i64(rule.symmetric))
+        walls, maze = rule.scratch, i64(rule.symmetric)
+    digest = of_walls(walls, maze)
     return 2 - toss(digest, rule.train) - toss(digest, rule.train_and_validation)
 
 

@@ -57,7 +57,8 @@ def gather(header: Header, source: Source, progress: Progress | None = None) -> 
     size = block_size(header.shape)
     # Smaller blocks give every thread a share of a small set.
     size = min(size, max(header.count // (4 * thread_count(None)), size // 16, 1))
-    return Block.joined(list(counted(source(cut(range(header.count), size)), progress)))
+    with closing(counted(source(cut(range(header.count), size)), progress)) as blocks:
+        return Block.collected(blocks, header.count, header.shape, header.padded)
 
 
 def write_file(

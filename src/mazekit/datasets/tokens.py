@@ -11,7 +11,8 @@ import numpy as np
 
 from mazekit.datasets.block import Block, unpacked
 from mazekit.datasets.header import Header
-from mazekit.datasets.paths import Paths, Runs, joined_by_row
+from mazekit.datasets.paths import DatasetPaths
+from mazekit.datasets.runs import Runs, joined_by_row
 from mazekit.kernels import i64, kernel, u64
 from mazekit.kernels.arrays import Array
 from mazekit.kernels.lazy import cached_property
@@ -93,7 +94,7 @@ class Graph:
 
         An opening in the border is no node, so a path from one begins at the cell beside it.
         """
-        paths = Paths(block.starts, block.lengths, block.moves)
+        paths = DatasetPaths(block.starts, block.lengths, block.moves)
         if not self.has_cells:
             return paths
         rows, cols = paths.positions.T
@@ -134,7 +135,7 @@ def search_lines(block: Block, header: Header, events: Runs | None) -> bytes:
     if events:
         firsts = np.array([0, _FIRST_NUMBER, _FIRST_NUMBER, first_cost, first_cost], np.int32)
         parts.append(Runs((events.values + firsts).ravel(), 5 * np.diff(events.offsets)))
-        positions = Paths(block.starts, block.lengths, block.moves).positions
+        positions = DatasetPaths(block.starts, block.lengths, block.moves).positions
         parts.append(listed(_PLAN, positions, block.lengths + 1))
         costs = events.values[:, 3:].max() + 1
     numbers = [*map(str, range(max(header.shape))), *(f"c{cost}" for cost in range(costs))]

@@ -10,7 +10,7 @@ import numpy as np
 
 from mazekit.core.marks import GOAL, ROOT, SEEN
 from mazekit.datasets.block import Block
-from mazekit.datasets.paths import Runs
+from mazekit.datasets.runs import Runs
 from mazekit.datasets.solving import indices_in, padded_grids
 from mazekit.kernels import Kernel, expect, helper, i64, kernel, trailing_zeros, u64
 from mazekit.kernels.arrays import Array

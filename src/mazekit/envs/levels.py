@@ -9,9 +9,10 @@ import numpy as np
 from mazekit.core.maze import Maze
 from mazekit.core.threads import share_out
 from mazekit.datasets import Dataset
-from mazekit.datasets.block import Block, block_size, cut, offsets_of, packed
+from mazekit.datasets.block import Block, block_size, cut, packed
 from mazekit.datasets.factory import make
 from mazekit.datasets.recipe import Recipe
+from mazekit.datasets.runs import offsets_of
 from mazekit.envs.stepping import EPISODES, SEED, STOCKED, Pool
 from mazekit.errors import MazeError, brief
 from mazekit.generators.shaping import require_plain_squares

@@ -10,7 +10,7 @@ import numpy as np
 
 from mazekit.core.maze import Maze
 from mazekit.datasets.header import Header
-from mazekit.datasets.paths import Runs, padded
+from mazekit.datasets.runs import Runs, padded
 from mazekit.datasets.scoring.judging import MARKS, MOVES, NONSENSE, OUTSIDE, POSITIONS, Answers
 from mazekit.datasets.scoring.texts import read_texts
 from mazekit.datasets.tokens import FIRST_NODE, PADDING, PATH_END, PATH_START

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mazekit.datasets.block import MOVES as LETTERS
-from mazekit.datasets.block import offsets_of
+from mazekit.datasets.runs import offsets_of
 from mazekit.datasets.scoring.judging import MOVES, NONSENSE, OUTSIDE, POSITIONS, Answers
 from mazekit.datasets.tokens import PATH_START, WORDS
 from mazekit.kernels import helper, i64, kernel, u64
@@ -135,10 +135,25 @@ def _number(text: Array, at: int) -> tuple[int, int]:
 
 
 @helper
+def _is_short_node(text: Array, at: int) -> bool:
+    """Whether a node such as "(3,7) " is here."""
+    if at + 6 > len(text):
+        return False
+    marks = (text[u64(at)] == _OPEN) & (text[u64(at + 2)] == _COMMA) & (text[u64(at + 4)] == _CLOSE)
+    digits = max(u64(i64(text[u64(at + 1)]) - _ZERO), u64(i64(text[u64(at + 3)]) - _ZERO)) < u64(10)
+    return bool(marks & digits & (text[u64(at + 5)] == _SPACE))
+
+
+@helper
 def _read_nodes(text: Array, at: int, values: Array) -> int:
     """Anything but a node, before the path's end, is a step outside the maze."""
     count, at = 0, _skip(text, at)
     while 0 <= at < len(text):
+        if _is_short_node(text, at):
+            values[u64(count)] = text[u64(at + 1)] - _ZERO
+            values[u64(count + 1)] = text[u64(at + 3)] - _ZERO
+            count, at = count + 2, _skip(text, at + 6)
+            continue
         is_node = text[u64(at)] == _OPEN
         if not is_node and (_has(text, at, _PATH_END) or _has(text, at, _PADDING)):
             break
