@@ -66,6 +66,8 @@ def test_every_form_of_an_answer_is_judged_as_check_judges_it(either_way):
         texts,
         np.array(texts),
         [", ".join(text.lower()) for text in texts],
+        [[("up", "Right", "DOWN", "left")[way] for way in each] for each in ways],
+        [f"{[*map(tuple, path.tolist())]}\n" for path in paths],
         ways,
         padded(ways),
         padded(ways).astype(np.int8),
@@ -81,6 +83,21 @@ def test_every_form_of_an_answer_is_judged_as_check_judges_it(either_way):
     ]
     for form in forms:
         assert agrees(data.score(form), verdicts)
+
+
+def test_text_that_is_read_in_bulk_is_read_as_check_reads_it(either_way):
+    random = np.random.default_rng(1)
+    moves = ["R", "d", "RD", "right", "Down", "UP", "left", "righ", "rights", "Rright", "own", "e"]
+    numbers = ["(0,0)", "[0, 1]", "(1, 1)", "(0,1)", "0", "1", "(-1,0)", "1.0", "99999999999"]
+    gaps = [" ", " ", ", ", ",", "", "\n", "\r\n", "\t", "]", "(", ";"]
+    texts = []
+    for first, words in [("", moves), ("[(0,0)", numbers), ("", moves + numbers)] * 500:
+        parts = (random.choice(gaps) + random.choice(words) for _ in range(random.integers(4)))
+        texts.append(first + "".join(parts) + random.choice(gaps))
+    data = mk.Dataset.from_arrays(np.zeros((len(texts), 2, 3)), (0, 0), (1, 1))
+    score, verdicts = data.score(texts), [mk.check(data[0], text) for text in texts]
+    agrees(score, verdicts)
+    assert score.optimal.any() and len(set(score.reasons)) == 5
 
 
 def test_masks_are_judged_as_check_judges_them(either_way):

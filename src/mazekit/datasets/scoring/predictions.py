@@ -124,7 +124,7 @@ class Predictions:
             sizes = np.fromiter(map(len, some), np.int64, len(some))
             if types == {np.ndarray} and len({each.dtype for each in some}) == 1:
                 numbers = np.concatenate(some)
-            elif types <= {list, tuple}:
+            elif types <= {list, tuple} and not isinstance(next(chain(*some), None), str):
                 numbers = _from_rows(list(chain.from_iterable(some)))
             else:
                 return None
@@ -179,7 +179,8 @@ def _as_array(given: Any) -> Array:
 
 def _from_rows(rows: list[Any]) -> Array:
     """`np.array(rows)`, which is several times quicker when short rows come as one list."""
-    if set(map(type, rows)) <= {list, tuple} and set(map(len, rows)) == {2}:
+    is_nested = rows and isinstance(rows[0], list | tuple)
+    if is_nested and set(map(type, rows)) <= {list, tuple} and set(map(len, rows)) == {2}:
         return np.array(list(chain.from_iterable(rows))).reshape(len(rows), 2)
     return np.array(rows)
 
@@ -188,8 +189,9 @@ def _as_text(given: Any) -> str:
     """A text, or a list of tokens as one; else nothing."""
     if isinstance(given, str):
         return given
-    if isinstance(given, list | tuple) and given and all(isinstance(each, str) for each in given):
-        return " ".join(given)
+    if isinstance(given, list | tuple):
+        with suppress(TypeError):
+            return " ".join(given)
     return ""
 
 

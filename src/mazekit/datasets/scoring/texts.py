@@ -1,4 +1,7 @@
-"""Reading the usual kinds of text in bulk: move strings, and either style of tokens."""
+"""Reading the usual kinds of text in bulk: moves, a line of positions, and either style of tokens.
+
+Moves and positions are read as `check` reads them. Any other text is left to it.
+"""
 
 from collections.abc import Sequence
 
@@ -7,25 +10,31 @@ import numpy as np
 from mazekit.datasets.block import MOVES as LETTERS
 from mazekit.datasets.runs import offsets_of
 from mazekit.datasets.scoring.judging import MOVES, NONSENSE, OUTSIDE, POSITIONS, Answers
-from mazekit.datasets.tokens import PATH_START, WORDS
+from mazekit.datasets.tokens import PADDING, PATH_END, PATH_START, WORDS
 from mazekit.kernels import helper, i64, kernel, u64
 from mazekit.kernels.arrays import Array
 
-_START_MARK = WORDS[PATH_START]
-_NOT_A_MOVE = 4
-_WAYS = np.full(256, _NOT_A_MOVE, np.uint8)
-_WAYS[list(LETTERS)] = _WAYS[list(LETTERS.lower())] = range(4)
+_START_MARK, _PLAN_MARK = WORDS[PATH_START], "plan "
 _PATH_START, _PATH_END, _PADDING, _PLAN, _EOS = (
-    np.array(list(word), np.uint8)
-    for word in (b"<PATH_START>", b"<PATH_END>", b"<PADDING>", b"plan ", b"eos")
+    np.array(list(word.encode()), np.uint8)
+    for word in (_START_MARK, WORDS[PATH_END], WORDS[PADDING], _PLAN_MARK, "eos")
 )
 _SPACE, _OPEN, _COMMA, _CLOSE, _ZERO, _CAPITAL_P, _SMALL_P = b" (,)0Pp"
+
+# Each byte's class. 0 to 3 are the letters of the four moves.
+_SEPARATOR, _LINE_END, _BRACKET, _DIGIT, _OTHER = range(4, 9)
+_CLASSES = np.full(256, _OTHER, np.uint8)
+_CLASSES[list(LETTERS)] = _CLASSES[list(LETTERS.lower())] = range(4)
+_CLASSES[list(b" ,\t")], _CLASSES[list(b"\r\n")] = _SEPARATOR, _LINE_END
+_CLASSES[list(b"()[]")], _CLASSES[list(b"0123456789")] = _BRACKET, _DIGIT
+_NAMES = np.array([b"up", b"right", b"down", b"left"], "S6").view(np.uint8).reshape(4, 6)
+_LOWER_CASE = 0x20  # the bit
+_UNREAD = -1  # as a count of values
 
 
 def read_texts(texts: Sequence[str], pitch: int, node_pitch: int, all_tokens: bool) -> Answers:
     """Any other text is left as NONSENSE. With `all_tokens`, a path needs no marks round it."""
-    if _START_MARK in texts[0]:
-        texts = _without_prompts(texts)
+    texts = _without_prompts(texts)
     offsets = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
     text = np.frombuffer("".join(texts).encode("ascii", "replace"), np.uint8)
     values = np.empty(len(text) + 2 * len(texts), np.int32)
@@ -34,12 +43,17 @@ def read_texts(texts: Sequence[str], pitch: int, node_pitch: int, all_tokens: bo
     return answers
 
 
-def _without_prompts(texts: Sequence[str]) -> list[str]:
-    """A prompt is most of a text. It has no H, and Python finds one letter very quickly."""
-    mark, shift = _START_MARK, _START_MARK.index("H")
-    return [
-        text[at:] if text.startswith(mark, at := text.find("H") - shift) else text for text in texts
-    ]
+def _without_prompts(texts: Sequence[str]) -> Sequence[str]:
+    """A prompt is most of a text. Python finds one letter very quickly, and it has no H or p."""
+    if (mark := _START_MARK) in texts[0]:
+        shift = mark.index("H")
+        return [it[at:] if it.startswith(mark, at := it.find("H") - shift) else it for it in texts]
+    if (mark := _PLAN_MARK) in texts[0]:
+        return [
+            it[at:] if it.startswith(mark, at := it.find("p")) and "P" not in it else it
+            for it in texts
+        ]
+    return texts
 
 
 @kernel
@@ -49,31 +63,75 @@ def _read_each(
     used = 0
     for answer in range(len(offsets) - 1):
         text, values = whole[offsets[answer] : offsets[answer + 1]], answers.values[used:]
-        kind, count = MOVES, 0 if all_tokens else _read_letters(text, values)
-        if not len(text):
-            kind = NONSENSE
-        elif all_tokens or count < len(text):
-            kind, path, plan = POSITIONS, _find_path(text), -1
-            if path < 0:
-                plan = _find_plan(text)
+        kind, count = MOVES, _UNREAD if all_tokens else _read_moves(text, values)
+        if count == _UNREAD and len(text):
+            kind, count = POSITIONS, _UNREAD if all_tokens else _read_positions(text, values)
+        if count == _UNREAD and len(text):
+            path = _find_path(text)
+            plan = _find_plan(text) if path < 0 else -1
             if plan >= 0:
                 count, answers.pitches[answer] = _read_plan(text, plan, values), 1
             elif path >= 0 or all_tokens:
                 count, answers.pitches[answer] = _read_nodes(text, max(path, 0), values), node_pitch
-            else:
-                kind, count = NONSENSE, 0
-        answers.kinds[answer], answers.firsts[answer] = kind, used
-        answers.ends[answer] = used = used + count
+        answers.kinds[answer], answers.firsts[answer] = NONSENSE if count == _UNREAD else kind, used
+        answers.ends[answer] = used = used + max(count, 0)
 
 
 @helper
-def _read_letters(text: Array, values: Array) -> int:
-    for place in range(len(text)):
-        way = i64(_WAYS[text[u64(place)]])
-        if way == _NOT_A_MOVE:
-            return place
-        values[u64(place)] = way
-    return len(text)
+def _read_moves(text: Array, values: Array) -> int:
+    """Such as "RRD", "r r d" or "right, down"."""
+    count = at = 0
+    while at < len(text):
+        kind = i64(_CLASSES[text[u64(at)]])
+        if kind < _SEPARATOR:
+            values[u64(count)] = kind
+            count += 1
+        elif kind > _BRACKET:
+            at = _end_of_name(text, at - 1)
+            if at < 0:
+                return _UNREAD
+        at += 1
+    return count or _UNREAD
+
+
+@helper
+def _end_of_name(text: Array, first: int) -> int:
+    """The place of the last letter, if the word that begins here is a move's name; or -1."""
+    if first < 0 or _CLASSES[text[first]] >= _SEPARATOR or not _is_gap(text, first - 1):
+        return -1
+    way, size = _CLASSES[text[first]], 1
+    while not _is_gap(text, first + size):
+        if text[first + size] | _LOWER_CASE != _NAMES[way, size]:
+            return -1
+        size += 1
+    return -1 if _NAMES[way, size] else first + size - 1
+
+
+@helper
+def _is_gap(text: Array, at: int) -> bool:
+    return not 0 <= at < len(text) or _SEPARATOR <= _CLASSES[text[u64(at)]] <= _BRACKET
+
+
+@helper
+def _read_positions(text: Array, values: Array) -> int:
+    """One line, such as "[(1, 1), (1, 2)]"."""
+    count = at = 0
+    while at < len(text) and _CLASSES[text[0]] == _BRACKET:
+        kind = _CLASSES[text[u64(at)]]
+        if kind == _DIGIT:
+            values[u64(count)], at = _number(text, at)
+            count += 1
+        elif kind in (_SEPARATOR, _BRACKET) or (kind == _LINE_END and _is_last(text, at)):
+            at += 1
+        else:
+            return _UNREAD
+    return count if count and not count & 1 else _UNREAD
+
+
+@helper
+def _is_last(text: Array, at: int) -> bool:
+    """Whether only a line's end follows."""
+    return at + 1 == len(text) or (at + 2 == len(text) and _CLASSES[text[at + 1]] == _LINE_END)
 
 
 @helper
