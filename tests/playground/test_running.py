@@ -24,22 +24,22 @@ def inks_of(frame, maze):
 
 def test_every_step_has_the_librarys_frontier_and_scores(serve, maze):
     client, result = serve(maze), mk.solve(maze, "astar")
-    heat = client.ask("race", solvers=["dfs", "astar"])["heat"]
+    trial = client.ask("race", solvers=["dfs", "astar"])["trial"]
     for step in (7, 8, 30, 3, 4):
         paused = result.at_step(step)
-        frame = client.ask("frames", heat=heat, step=step)["frames"][1]
+        frame = client.ask("frames", trial=trial, step=step)["frames"][1]
         assert np.array_equal(inks_of(frame, maze) == FRONTIER, paused.frontier)
         at = tuple(np.argwhere(paused.frontier)[0].tolist())
-        found = client.ask("inspect", heat=heat, lane=1, step=step, point=client.point(at))
+        found = client.ask("inspect", trial=trial, lane=1, step=step, point=client.point(at))
         assert found["facts"] == {name: f"{getattr(paused, name)[at]:g}" for name in "ghf"}
 
 
 def test_a_stroke_brings_its_path_unless_that_is_slow(serve, field, monkeypatch):
     client = serve(field)
     monkeypatch.setattr(actions, "_QUICK_SECONDS", 120)
-    assert client.stroke("wall", (3, 4), solvers=["bfs"])["heat"]["lanes"][0]["length"] == 9
+    assert client.stroke("wall", (3, 4), solvers=["bfs"])["trial"]["lanes"][0]["length"] == 9
     monkeypatch.setattr(actions, "_QUICK_SECONDS", 0)
-    assert "heat" not in client.stroke("wall", (2, 4), solvers=["bfs"])
+    assert "trial" not in client.stroke("wall", (2, 4), solvers=["bfs"])
     assert client.board.maze.walls.sum() == 2
 
 
@@ -74,7 +74,7 @@ def test_a_users_solver_follows_its_file(serve, field, tmp_path, monkeypatch):
     def race(source=None):
         if source:
             file.write_text(f"def go(maze):\n    {source}\n")
-        versions.add(client.ask("pulse")["versions"][name])
+        versions.add(client.ask("poll")["versions"][name])
         answer = client.ask("race", solvers=[name, "bfs"])
         return answer["errors"][0]["message"] if answer["errors"] else answer["lanes"][0]["status"]
 

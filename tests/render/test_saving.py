@@ -1,10 +1,16 @@
 import io
+import multiprocessing
+import os
+import re
 import sys
+import threading
+import time
 
 import numpy as np
 import pytest
 
 import mazekit as mk
+from mazekit.render import pdf
 from mazekit.render.raster.canvas import Canvas
 from mazekit.render.saving import KINDS
 
@@ -136,3 +142,41 @@ def test_a_wrong_target_is_named(maze, target, format, cause):
     for thing in (maze, mk.compare(maze, "bfs", trials=1)):
         with pytest.raises(mk.MazeError, match=cause):
             mk.save(thing, target, format)
+
+
+def test_a_dict_names_its_results(maze, tmp_path):
+    mk.save({"wide": mk.solve(maze, "bfs"), "deep": mk.solve(maze, "dfs")}, tmp_path / "a.html")
+    assert re.findall(r'"label":"(\w+)"', (tmp_path / "a.html").read_text()) == ["wide", "deep"]
+
+
+def test_a_plot_needs_one_axis(maze):
+    with pytest.raises(mk.MazeError, match="one Matplotlib axis"):
+        maze.plot("path")
+
+
+def test_too_many_numbers_are_named_before_too_many_pixels():
+    result = mk.solve(np.zeros((2000, 2000), bool), "astar", start=(0, 0), goal=(0, 1))
+    with pytest.raises(mk.MazeError, match="numbers fit in at most"):
+        mk.save(result, io.BytesIO(), "png", layers="g")
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_child_can_print_while_a_thread_of_its_parent_does(maze, monkeypatch):
+    printing, fill = threading.Event(), pdf._Sheet.fill
+
+    def slowly(*arguments):
+        if not printing.is_set():
+            printing.set()
+            time.sleep(0.3)
+        fill(*arguments)
+
+    monkeypatch.setattr(pdf._Sheet, "fill", slowly)
+    job = {"target": mk.save, "args": (maze, io.BytesIO(), "pdf"), "daemon": True}
+    (thread := threading.Thread(**job)).start()
+    printing.wait()
+    (child := multiprocessing.get_context("fork").Process(**job)).start()
+    child.join(60)
+    child.kill()
+    thread.join()
+    assert child.exitcode == 0

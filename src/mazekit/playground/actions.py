@@ -23,7 +23,7 @@ from mazekit.playground.forecast import forecast
 from mazekit.playground.history import History
 from mazekit.playground.jobs import Check, Stale
 from mazekit.playground.photograph import straightened
-from mazekit.playground.racing import Entry, Heat
+from mazekit.playground.racing import Lineup, Trial
 from mazekit.playground.roster import Roster
 from mazekit.playground.walking import Walk
 from mazekit.playground.warming import rehearse
@@ -38,7 +38,7 @@ File = tuple[str, bytes]  #: a name, and the content
 Answer = dict[str, Any]
 
 _QUICK_SECONDS = 0.08
-_KEPT_HEATS = 3  # Several tabs may each be playing one.
+_KEPT_TRIALS = 3  # Several tabs may each be playing one.
 
 #: by name: a method that takes a request's fields, and gives JSON or a file
 ACTIONS: dict[str, Callable[[Playground, Fields], Awaitable[Answer | File]]] = {}
@@ -56,8 +56,8 @@ class Playground:
         self.history, self.roster = History(board), roster
         self._stroke: editing.Stroke | None = None
         self._walk: Walk | None = None
-        self._heats: dict[int, Heat] = {}
-        self._heat_numbers = count(1)
+        self._trials: dict[int, Trial] = {}
+        self._trial_numbers = count(1)
         self._turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def settings(self) -> Answer:
@@ -73,7 +73,7 @@ class Playground:
         }
 
     @_action
-    async def pulse(self, _: Fields) -> Answer:
+    async def poll(self, _: Fields) -> Answer:
         """What may change behind the page's back: the board in another tab, or a solver's file."""
         return {"revision": self.history.revision, "versions": self.roster.versions()}
 
@@ -110,13 +110,13 @@ class Playground:
             board = self._stroke.pressed(board)
         if self._stroke and points:
             board = self._stroke.dragged(board, points)
-        entry, is_changed = Entry.of(fields, self.roster), board is not self.history.board
+        lineup, is_changed = Lineup.of(fields, self.roster), board is not self.history.board
         self.history.change(board, self._stroke)
         answer: Answer = await self.board(fields)
-        if is_changed and entry.solvers and self.roster.own.keys().isdisjoint(entry.solvers):
+        if is_changed and lineup.solvers and self.roster.own.keys().isdisjoint(lineup.solvers):
             with suppress(TimeoutError, Stale):
-                race = self._race(board, entry, _numbers(fields), finish=True)
-                answer["heat"] = await asyncio.wait_for(race, _QUICK_SECONDS)
+                race = self._race(board, lineup, _numbers(fields), finish=True)
+                answer["trial"] = await asyncio.wait_for(race, _QUICK_SECONDS)
         return answer
 
     @_action
@@ -175,44 +175,45 @@ class Playground:
     @_action
     async def race(self, fields: Fields) -> Answer:
         """Run solvers, and say how each ends. With `finish`, the last frames come too."""
-        board, entry = self._board_at(fields), Entry.of(fields, self.roster)
-        return await self._race(board, entry, _numbers(fields), fields.flag("finish"))
+        board, lineup = self._board_at(fields), Lineup.of(fields, self.roster)
+        return await self._race(board, lineup, _numbers(fields), fields.flag("finish"))
 
     async def _race(
-        self, board: Board, entry: Entry, numbers: tuple[str, ...], finish: bool
+        self, board: Board, lineup: Lineup, numbers: tuple[str, ...], finish: bool
     ) -> Answer:
-        def run(check: Check) -> tuple[Heat, Answer]:
-            for name in entry.solvers if finish else ():  # Edits will follow.
+        def run(check: Check) -> tuple[Trial, Answer]:
+            for name in lineup.solvers if finish else ():  # Edits will follow.
                 if name not in self.roster.own:
                     rehearse(board.maze, name)
-            heat = Heat(board, entry, self.roster, check)
-            answer = heat.described(not finish, numbers)
+            trial = Trial(board, lineup, self.roster, check)
+            answer = trial.described(not finish, numbers)
             if finish:
-                answer["frames"] = heat.frames(ENDLESS, numbers, check)
-            return heat, answer
+                answer["frames"] = trial.frames(ENDLESS, numbers, check)
+            return trial, answer
 
-        heat, answer = await self._run(run)
-        self._heats[number := next(self._heat_numbers)] = heat
-        for old in [*self._heats][:-_KEPT_HEATS]:
-            del self._heats[old]
-        return answer | {"heat": number}
+        trial, answer = await self._run(run)
+        self._trials[number := next(self._trial_numbers)] = trial
+        for old in [*self._trials][:-_KEPT_TRIALS]:
+            del self._trials[old]
+        return answer | {"trial": number}
 
     @_action
     async def frames(self, fields: Fields) -> Answer:
         """Each lane of a race at a step."""
-        heat, step = self._heat(fields), fields.whole("step", 0, ENDLESS)
-        task = partial(heat.frames, step, _numbers(fields))
-        return {"frames": await jobs.run(task, lambda: heat.board is self.history.board, heat.turn)}
+        trial, step = self._trial(fields), fields.whole("step", 0, ENDLESS)
+        task = partial(trial.frames, step, _numbers(fields))
+        frames = await jobs.run(task, lambda: trial.board is self.history.board, trial.turn)
+        return {"frames": frames}
 
     @_action
     async def inspect(self, fields: Fields) -> Answer:
         """The position at a point, its cost, and what a lane's search knows of it at a step."""
-        heat, step = self._heat(fields), fields.whole("step", 0, ENDLESS)
-        board, lane = heat.board, fields.whole("lane", 0, len(heat.lanes) - 1)
+        trial, step = self._trial(fields), fields.whole("step", 0, ENDLESS)
+        board, lane = trial.board, fields.whole("lane", 0, len(trial.lanes) - 1)
         if (position := board.position_at(fields.point("point"))) is None:
             return {}
-        task = partial(heat.lanes[lane].scores, step, position)
-        facts = await jobs.run(lambda _: task(), turn=heat.turn)
+        task = partial(trial.lanes[lane].scores, step, position)
+        facts = await jobs.run(lambda _: task(), turn=trial.turn)
         if board.costs is not None:
             facts["cost"] = written(float(board.mud[position]))
         (point,) = pairs(board.geometry.centres(np.array([position])))
@@ -221,9 +222,9 @@ class Playground:
     @_action
     async def predict(self, fields: Fields) -> Answer:
         """When the gas should arrive, and how a real `arrival` compares."""
-        board, entry = self._board_at(fields), Entry.of(fields, self.roster)
+        board, lineup = self._board_at(fields), Lineup.of(fields, self.roster)
         arrival = fields.whole("arrival", 0, ENDLESS) if "arrival" in fields else None
-        return await self._run(partial(forecast, board, entry.particles, arrival), "predicting")
+        return await self._run(partial(forecast, board, lineup.particles, arrival), "predicting")
 
     @_action
     async def walk(self, fields: Fields) -> Answer:
@@ -250,13 +251,13 @@ class Playground:
     async def download(self, fields: Fields) -> File:
         """The maze, its mud, a picture, a PDF or the race page."""
         kind = fields.choice("kind", (*downloads.OF_THE_BOARD, *downloads.OF_A_RACE))
-        board, entry = self.history.board, Entry.of(fields, self.roster)
+        board, lineup = self.history.board, Lineup.of(fields, self.roster)
         theme = fields.choice("theme", THEMES, "light")
 
         def write(check: Check) -> File:
             if kind in downloads.OF_THE_BOARD:
                 return downloads.board_file(board, kind)
-            return downloads.race_file(Heat(board, entry, self.roster, check), kind, theme)
+            return downloads.race_file(Trial(board, lineup, self.roster, check), kind, theme)
 
         return await jobs.run(write, turn=self._turns["saving"])
 
@@ -276,10 +277,10 @@ class Playground:
             raise Stale
         return self.history.board
 
-    def _heat(self, fields: Fields) -> Heat:
-        if (heat := self._heats.get(fields.whole("heat", 0, ENDLESS))) is None:
+    def _trial(self, fields: Fields) -> Trial:
+        if (trial := self._trials.get(fields.whole("trial", 0, ENDLESS))) is None:
             raise Stale
-        return heat
+        return trial
 
 
 def _numbers(fields: Fields) -> tuple[str, ...]:

@@ -13,8 +13,9 @@ from mazekit.errors import MazeError
 from mazekit.kernels.arrays import Array
 from mazekit.kernels.lazy import cached_property
 from mazekit.playground.targets import Targets, cells_of, sides_of
+from mazekit.render.captions import size_of
 from mazekit.render.geometry import geometry_of
-from mazekit.render.geometry.base import Geometry, bulk
+from mazekit.render.geometry.base import Geometry, size_in_squares
 from mazekit.render.look import Look
 from mazekit.render.page_files import palettes
 from mazekit.render.page_geometry import floor_plan, walls_and_ends
@@ -62,8 +63,8 @@ class Board:
     @classmethod
     def of(cls, maze: Maze, name: str, costs: Any = None) -> Board:
         """A maze to start from. Any end that it lacks goes to a corner."""
-        if bulk(maze) > MAX_SQUARES:
-            most = MAX_SQUARES * maze.walls.size // bulk(maze)
+        if size_in_squares(maze) > MAX_SQUARES:
+            most = MAX_SQUARES * maze.walls.size // size_in_squares(maze)
             limit = f"the playground's limit of {most:,} {maze.tiling.unit}s"
             raise MazeError(f"{maze.tiling.size_in_words()} is past {limit}")
         maze = maze.with_ends(maze.start or "top-left", maze.goals or "bottom-right")
@@ -126,7 +127,7 @@ class Board:
             "plan": None if known_plan == plan.key else plan.described,
             "drawing": walls_and_ends(self.geometry, [it._replace(width=0.03) for it in rules]),
             "ground": tape(maze, [Scene(maze, self.on_terrain(bare(maze)))]),
-            "about": f"{plan.name} · {maze.tiling.size_in_words().replace(' x ', ' × ')}",
+            "about": f"{plan.name} · {size_of(maze)}",
             "onSquares": maze.on_squares,
             "levels": maze.tiling.levels,
             "thin": plan.thin,

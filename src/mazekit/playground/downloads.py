@@ -7,7 +7,7 @@ import numpy as np
 
 from mazekit.errors import MazeError
 from mazekit.playground.board import Board
-from mazekit.playground.racing import Heat
+from mazekit.playground.racing import Trial
 from mazekit.render.saving import look_for, save
 
 OF_THE_BOARD = ("maze", "mud")
@@ -27,14 +27,14 @@ def board_file(board: Board, kind: str) -> tuple[str, bytes]:
     return "maze.txt" if maze.on_squares else "maze.json", file.getvalue()
 
 
-def race_file(heat: Heat, kind: str, theme: str) -> tuple[str, bytes]:
+def race_file(trial: Trial, kind: str, theme: str) -> tuple[str, bytes]:
     """The race page, or the first solver's answer as a picture or a PDF."""
-    if heat.race is None:
-        raise MazeError(heat.errors[0]["message"] if heat.errors else "choose a solver first")
-    look: dict[str, Any] = {"style": heat.board.plan.style}
+    if trial.race is None:
+        raise MazeError(trial.errors[0]["message"] if trial.errors else "choose a solver first")
+    look: dict[str, Any] = {"style": trial.board.plan.style}
     if kind == "html":
-        page = heat.race.page(look_for("html", look), heat.board.plan.name)
+        page = trial.race.page(look_for("html", look), trial.board.plan.name)
         return "race.html", page.encode()
     file, look["theme"] = io.BytesIO(), "light" if kind == "pdf" else theme  # Paper is white.
-    save(heat.race.results[0], file, kind, **look)
+    save(trial.race.results[0], file, kind, **look)
     return f"maze.{kind}", file.getvalue()

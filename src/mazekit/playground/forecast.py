@@ -8,7 +8,7 @@ from mazekit.errors import MazeError
 from mazekit.experiments.prediction import predict
 from mazekit.playground.board import Board
 from mazekit.playground.jobs import Check
-from mazekit.render.geometry.base import bulk
+from mazekit.render.geometry.base import size_in_squares
 
 MAX_SQUARES = 2**18  #: A prediction cannot be stopped half-way, so it must be short.
 _POINTS = 60  # of the curve
@@ -16,7 +16,7 @@ _POINTS = 60  # of the curve
 
 def forecast(board: Board, particles: int, arrival: int | None, check: Check) -> dict[str, Any]:
     """The first arrival's median and 90% range, its distribution, and where `arrival` lies."""
-    if bulk(board.maze) > MAX_SQUARES:
+    if size_in_squares(board.maze) > MAX_SQUARES:
         raise MazeError("the maze is too large for a quick prediction: use mazekit predict")
     prediction = predict(board.maze, particles)
     if not prediction.solvable:

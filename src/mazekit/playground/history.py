@@ -1,7 +1,7 @@
 """Undo and redo."""
 
 from mazekit.playground.board import Board
-from mazekit.render.geometry.base import bulk
+from mazekit.render.geometry.base import size_in_squares
 
 MAX_UNDO = 500
 _KEPT_SQUARES = 2**24  # over all the boards, which take up to about 50 bytes a square
@@ -24,7 +24,8 @@ class History:
             self.past.append(self.board)
         self.future.clear()
         self._show(board, edit)
-        while len(self.past) > MAX_UNDO or sum(bulk(it.maze) for it in self.past) > _KEPT_SQUARES:
+        del self.past[:-MAX_UNDO]
+        while sum(size_in_squares(each.maze) for each in self.past) > _KEPT_SQUARES:
             del self.past[0]
 
     def undo(self) -> None:

@@ -28,7 +28,7 @@ _RUN_UP = 9  # scenes in which the heat of all that a fresh replay has visited c
 _LEGIBLE = 2500  # positions that can each show a number
 
 
-class Entry(NamedTuple):
+class Lineup(NamedTuple):
     """Who races, and by which rules."""
 
     solvers: list[str]
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
     seed: int = 0
 
     @classmethod
-    def of(cls, fields: Fields, roster: Roster) -> Entry:
+    def of(cls, fields: Fields, roster: Roster) -> Lineup:
         """As a request has it."""
         return cls(
             fields.choices("solvers", roster.names, MAX_LANES),
@@ -47,21 +47,21 @@ class Entry(NamedTuple):
         )
 
 
-class Heat:
+class Trial:
     """One running of a race. A solver that fails has a line in `errors`, in place of a lane."""
 
-    def __init__(self, board: Board, entry: Entry, roster: Roster, check: Check) -> None:
+    def __init__(self, board: Board, lineup: Lineup, roster: Roster, check: Check) -> None:
         self.board, self.turn = board, threading.Lock()
         self.errors: list[dict[str, str]] = []
-        diagonal = entry.diagonal and board.maze.on_squares
-        offered = {"costs": board.costs, "diagonal": diagonal, "particles": entry.particles}
+        diagonal = lineup.diagonal and board.maze.on_squares
+        offered = {"costs": board.costs, "diagonal": diagonal, "particles": lineup.particles}
         results, labels = [], []
-        for name in entry.solvers:
+        for name in lineup.solvers:
             check()
             try:
                 with roster.using(name) as (solver, takes):
                     options: dict[str, Any] = {it: offered[it] for it in offered if it in takes}
-                    options |= {"seed": entry.seed, "timeout": MAX_SECONDS, "progress": check}
+                    options |= {"seed": lineup.seed, "timeout": MAX_SECONDS, "progress": check}
                     results.append(solve(board.maze, solver, **options))
                 labels.append(captions.label(results[-1]) if name == "gas" else name)
             except MazeError as error:

@@ -43,6 +43,11 @@ def summary(result: Result) -> str:
     return f"{label(result)} · {outcome} after {_counted(result.steps, unit(result))}"
 
 
+def size_of(maze: Maze) -> str:
+    """A maze's size in words, with a true multiplication sign."""
+    return maze.tiling.size_in_words().replace(" x ", " × ")
+
+
 def key(layers: tuple[str, ...] | None) -> str:
     """Which number stands where in a square."""
     names = [name for name in NUMBERS if name in (layers or ())]
@@ -66,7 +71,7 @@ def filled_in(caption: str, maze: Maze, number: int = 1) -> str:
         if found[1] == "size":
             if maze.on_squares and is_lattice(maze.walls, strictly=False):
                 return f"{maze.shape[0] // 2} × {maze.shape[1] // 2}"
-            return maze.tiling.size_in_words().replace(" x ", " × ")
+            return size_of(maze)
         if found[1] == "rating":
             rating = resolve("puzzles.rating:rating")(maze)
             return "none" if rating is None else f"{rating:.1f}"

@@ -46,7 +46,7 @@ _KEEP = 1  # the GIF disposal method that leaves a frame under the next
 
 def write_gif(subject: Subject, target: Path, look: Look) -> None:
     """A looping GIF. Pillow's own writer would hold every frame, so this one uses its parts."""
-    canvas, count, frames = _shoot(subject, look, look.fps or _GIF_FPS)
+    canvas, count, frames = _frames(subject, look, look.fps or _GIF_FPS)
     # Delays are whole hundredths of a second. Rounding their running total keeps the duration.
     delays = np.diff(np.linspace(0, look.duration * 100, count + 1).round()).astype(int) * 10
     before = np.full((canvas.height, canvas.width), CLEAR, np.uint8)
@@ -69,7 +69,7 @@ def write_mp4(subject: Subject, target: Path, look: Look) -> None:
     from imageio_ffmpeg import get_ffmpeg_exe  # Its own writer never looks at the exit status.
 
     fps = look.fps or _MP4_FPS
-    canvas, _, frames = _shoot(subject, look, fps)
+    canvas, _, frames = _frames(subject, look, fps)
     even = (0, canvas.height % 2), (0, canvas.width % 2)  # H.264 stores colour for 2 x 2 pixels.
     size = f"{canvas.width + even[1][1]}x{canvas.height + even[0][1]}"
     source = f"-loglevel error -f rawvideo -pix_fmt rgb0 -s {size} -r {fps} -i -"
@@ -89,7 +89,7 @@ def write_mp4(subject: Subject, target: Path, look: Look) -> None:
         raise OSError(f"ffmpeg failed: {cause}")
 
 
-def _shoot(subject: Subject, look: Look, fps: int) -> tuple[Canvas, int, Iterator[Array]]:
+def _frames(subject: Subject, look: Look, fps: int) -> tuple[Canvas, int, Iterator[Array]]:
     if isinstance(subject, Maze):
         raise MazeError("a film needs something that moves: solve the maze, or film its carving")
     layers, count = look.layers or (), max(round(look.duration * fps), 1)

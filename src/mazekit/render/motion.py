@@ -15,17 +15,14 @@ import numpy as np
 from mazekit.core.ends import End
 from mazekit.core.maze import Maze
 from mazekit.core.result import Result
-from mazekit.core.search import NOWHERE, Search
-from mazekit.core.tables import resolve
+from mazekit.core.search import NOWHERE
+from mazekit.generators import frames, generate
+from mazekit.generators.design import Design
 from mazekit.generators.table import AlgorithmName
-from mazekit.kernels.arrays import Array
 from mazekit.kernels.lazy import cached_property
 from mazekit.kernels.rng import choose_seed
-from mazekit.render.captions import TICKING, key
-from mazekit.render.captions import label as label
-from mazekit.render.captions import summary as summary
-from mazekit.render.captions import unit as unit
-from mazekit.render.palette import FRONTIER, HEAT, HEAT_LEVELS, heat
+from mazekit.render.captions import TICKING, key, label, summary, unit
+from mazekit.render.palette import FRONTIER, HEAT
 from mazekit.render.scene import (
     Scene,
     bare,
@@ -33,17 +30,12 @@ from mazekit.render.scene import (
     numbers_of,
     on_terrain,
     terrain_of,
-    tint_counts,
     view,
 )
+from mazekit.render.tints import Density as Density
+from mazekit.render.tints import Glow, Trace
 from mazekit.solvers import replay
-from mazekit.tilings.square import Shape
 from mazekit.tilings.table import TilingName, Wrap
-
-_NOT_OPTIONS = ("rows", "cols", "algorithm", "seed", "unknown")
-_COOLING = 8  # heat levels that a newly reached square loses each scene
-_SAMPLE = 200_000  # particles that give the density of a larger gas
-_DENSITY_LEVELS = 16  # Fewer than the ramp has, so that most squares keep theirs between frames.
 
 
 def carving(
@@ -79,16 +71,15 @@ def carving(
     tiling, weave, levels, stairs, wrap: the cells' shape, and how they are joined.
     ends, start, goal, min_distance: where the ends go.
     braid, mask: the share of dead ends to remove, and where cells go.
-    from_start, bias, density, solvable, smoothing, room_size, room_share: for those that take them.
+    from_start, bias, density, solvable, smoothing, room_size, room_share: some algorithms' own.
 
-    `help(generate)` gives each one's values. Saving raises `MazeError` where `generate` would.
+    `generate` describes each one's values. Saving the `Carving` raises `MazeError` where
+    `generate` would.
 
     >>> carving(4, 6, "wilson", seed=1, tiling="hex").maze.shape
     (4, 6)
     """
-    given = {
-        name: it for name, it in locals().items() if it is not None and name not in _NOT_OPTIONS
-    }
+    given = {name: it for name, it in locals().items() if name in Design.OPTIONS and it is not None}
     return Carving(rows, cols, algorithm, choose_seed(seed), given | unknown)
 
 
@@ -98,22 +89,24 @@ class Carving:
     def __init__(
         self, rows: int, cols: int | None, algorithm: str, seed: int, options: dict[str, Any]
     ) -> None:
-        self.algorithm, self.seed = algorithm, seed
-        self._arguments, self._options = (rows, cols, algorithm), options | {"seed": seed}
+        self.algorithm = algorithm  #: the generator's name
+        self.seed = seed  #: the one given, or else the one drawn
+        self._arguments = rows, cols, algorithm
+        self._options: dict[str, Any] = options | {"seed": seed}
 
     @cached_property
     def maze(self) -> Maze:
         """The finished maze."""
-        maze: Maze = resolve("generators:generate")(*self._arguments, **self._options)
-        return maze
+        return generate(*self._arguments, **self._options)
+
+    def __repr__(self) -> str:
+        return f"<Carving by {self.algorithm}, seed {self.seed}: save it as a .gif or an .mp4>"
 
     def carve(self, count: int) -> Iterator[Scene]:
-        """`count` scenes. Positions glow as they change, and the last scenes rest on the maze."""
+        """Internal: `count` scenes. Positions glow as they change, and the last ones rest."""
         resting = count // 6
-        stages = resolve("generators:frames")(
-            *self._arguments, count=count - resting, **self._options
-        )
-        glow, before = _Glow(self.maze.shape), None
+        stages = frames(*self._arguments, count=count - resting, **self._options)
+        glow, before = Glow(self.maze.shape), None
         caption = f"{self.algorithm} · seed {self.seed}"
         for number in range(count):
             maze = next(stages, self.maze)
@@ -153,7 +146,7 @@ def moments(
     `layers` adds the frontier and numbers.
     """
     crowd = result.details.get("particles", 1) > 1
-    tint = Density(result.maze) if crowd else _Trace(result, afterglow)
+    tint = Density(result.maze) if crowd else Trace(result, afterglow)
     # Once the race is won only the winner has a place, so a crowd is seen one tick earlier.
     last = max(result.steps - crowd, 0)
     pauses, ahead = tee(pauses)  # They are read one at a time, as a live page gives them.
@@ -175,99 +168,3 @@ def moments(
             numbers_of(result, layers, search),
             fault_of(result) if final else None,
         )
-
-
-class _Glow:
-    """A heat level for each square: full when something happens there, then cooling to 0."""
-
-    def __init__(self, shape: Shape, cooling: int = _COOLING) -> None:
-        self._levels, self._cooling = (
-            np.zeros(shape, np.uint8),
-            np.full(shape[-1], cooling, np.uint8),
-        )
-
-    def step(self, happened: Array) -> Array:
-        self._levels -= np.minimum(self._levels, self._cooling)
-        self._levels |= happened.view(np.uint8) * np.uint8(HEAT_LEVELS - 1)
-        return self._levels
-
-
-class _Trace:
-    """Colours one solver's squares: a walker's by its visits, a search's with a glowing front."""
-
-    def __init__(self, result: Result, afterglow: bool) -> None:
-        self._maze = result.maze
-        self._most = None if result.counts is None else int(result.counts.max())
-        self._glow = _Glow(self._maze.shape, _COOLING if afterglow else HEAT_LEVELS)
-        self._seen = np.zeros(self._maze.shape, bool)
-
-    def __call__(self, search: Search, walkers: Array, final: bool = False) -> Array:
-        squares = bare(self._maze)
-        if self._most is not None and (counts := search.counts()) is not None:
-            tint_counts(squares, counts, max(self._most, 8))
-            return squares
-        visited = search.visited()
-        warmth = self._glow.step(visited > self._seen)
-        self._seen = visited.copy()
-        squares |= (HEAT if final else warmth + HEAT) * visited.view(np.uint8)
-        return squares
-
-
-class Density:
-    """Colours the squares that a gas has reached by how crowded they are."""
-
-    def __init__(self, maze: Maze) -> None:
-        self._maze = maze
-        self._low = self._high = np.array(maze.start)  # corners of the box that it has reached
-        if not maze.on_squares:  # A neighbour may lie anywhere in the array.
-            self._low, self._high = np.zeros_like(self._low), np.array(maze.shape) - 1
-        self._crowding = np.zeros(maze.shape, np.float32)
-        self._reached = np.zeros(maze.shape, bool)
-        self._steps = 0
-
-    def __call__(self, search: Search, walkers: Array, final: bool = False) -> Array:
-        squares = bare(self._maze)
-        if not len(walkers):
-            return squares
-        walkers = walkers[:_SAMPLE]
-        self._low = np.minimum(self._low, [each.min() for each in walkers.T])
-        self._high = np.maximum(self._high, [each.max() for each in walkers.T])
-        box = tuple(map(slice, self._low, self._high + 1))
-        crowding, reached, floor = self._crowding[box], self._reached[box], ~self._maze.walls[box]
-        places = np.ravel_multi_index(tuple((walkers - self._low).T), floor.shape)
-        counts = np.bincount(places, minlength=floor.size).reshape(floor.shape)
-        # Averaging over neighbours and recent scenes steadies what would otherwise flicker.
-        # The spread is no more than a particle wanders unseen between two scenes.
-        spread, self._steps = min((search.steps - self._steps) // 8, 3), search.steps
-        if self._maze.on_squares:
-            smooth = _smoothed(counts.astype(np.float32), floor, spread)
-        else:
-            smooth = _smoothed_cells(counts, self._maze, spread)
-        crowding += (smooth - crowding) * 0.35
-        reached |= crowding > 0
-        share = np.sqrt(crowding / crowding.max())
-        tints = heat(np.round(share * _DENSITY_LEVELS) / _DENSITY_LEVELS)
-        np.copyto(squares[box], tints, where=reached)
-        return squares
-
-
-def _smoothed(counts: Array, floor: Array, rounds: int) -> Array:
-    """Counts after a little diffusion among the open squares, which never crosses a wall."""
-    ways = [(counts, floor[1:] & floor[:-1]), (counts.T, (floor[:, 1:] & floor[:, :-1]).T)]
-    for lines, joined in ways * rounds:
-        flow = (lines[1:] - lines[:-1]) * joined / 3
-        lines[:-1] += flow
-        lines[1:] -= flow
-    return counts
-
-
-def _smoothed_cells(counts: Array, maze: Maze, rounds: int) -> Array:
-    """The same, through the passages of a maze of cells."""
-    padded = maze.tiling.padded(counts, 0, np.float32)
-    for _ in range(rounds):
-        cells = np.flatnonzero(padded > 0)
-        links = maze.links(cells)
-        flow = padded[cells, None] * (links > 0) / np.float32(maze.tiling.ways + 1)
-        padded[cells] -= flow.sum(axis=1)
-        np.add.at(padded, links, flow)
-    return maze.tiling.unpadded(padded)

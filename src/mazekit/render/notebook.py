@@ -7,12 +7,12 @@ from typing import Any
 from mazekit.core.maze import Maze
 from mazekit.core.result import Result
 from mazekit.core.tables import check_options
-from mazekit.errors import MazeError
+from mazekit.errors import MazeError, brief
 from mazekit.formats.printing import maze_of
 from mazekit.render import png
 from mazekit.render.captions import summary
 from mazekit.render.fonts import matplotlib_font, plain
-from mazekit.render.geometry.base import bulk, check_vector_size
+from mazekit.render.geometry.base import check_vector_size, size_in_squares
 from mazekit.render.look import Look, choose
 from mazekit.render.raster import canvas_for
 from mazekit.render.saving import STILL
@@ -25,7 +25,7 @@ _WIDEST = 640  # CSS pixels
 def bundle(thing: Maze | Result) -> tuple[dict[str, str], dict[str, Any]]:
     """Jupyter's data and metadata: a picture, with the repr for where none can be shown."""
     data, maze = {"text/plain": repr(thing)}, maze_of(thing)
-    if bulk(maze) > _LARGEST_SHOWN:
+    if size_in_squares(maze) > _LARGEST_SHOWN:
         return data, {}
     look = Look(title=plain(summary(thing)) if isinstance(thing, Result) else "", caption="")
     picture = BytesIO()
@@ -38,8 +38,12 @@ def bundle(thing: Maze | Result) -> tuple[dict[str, str], dict[str, Any]]:
 
 def plot(thing: Maze | Result, ax: Any = None, **options: Any) -> Any:
     """Draw on an axis and return it. The square (row, col) is centred on x = col, y = row."""
+    from matplotlib.axes import Axes
+
     from mazekit.render import axes
 
+    if ax is not None and not isinstance(ax, Axes):
+        raise MazeError(f"plot draws on one Matplotlib axis, not {brief(ax)}")
     check_options("plot", options, STILL)
     (thing, look), maze = choose(options).posed(thing), maze_of(thing)
     if look.style == "original":

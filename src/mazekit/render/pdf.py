@@ -5,6 +5,7 @@ Lengths are in inches, from the page's top left corner.
 
 import io
 import math
+import os
 import threading
 from pathlib import Path
 from typing import NamedTuple
@@ -33,6 +34,12 @@ from mazekit.solvers import solve
 _HEAVIEST_WALL = 2.6 / 72  # Large cells look better with walls that have not grown as they did.
 _SMALLEST_BOX = 0.4
 _ONE_AT_A_TIME = threading.Lock()  # Matplotlib's settings are global.
+if hasattr(os, "register_at_fork"):  # A child would inherit the lock, and no thread to release it.
+    os.register_at_fork(
+        before=_ONE_AT_A_TIME.acquire,
+        after_in_parent=_ONE_AT_A_TIME.release,
+        after_in_child=_ONE_AT_A_TIME.release,
+    )
 
 
 class _Panel(NamedTuple):

@@ -20,7 +20,7 @@ from mazekit.kernels.arrays import Array
 from mazekit.kernels.lazy import cached_property
 from mazekit.render import captions, motion, palette
 from mazekit.render.geometry import geometry_of
-from mazekit.render.geometry.base import check_bulk
+from mazekit.render.geometry.base import check_squares
 from mazekit.render.look import Look
 from mazekit.render.page_files import asset, bundled, embedded, filled, palettes
 from mazekit.render.page_geometry import described, numbered
@@ -48,7 +48,7 @@ def write(things: list[Maze | Result], target: Path, look: Look) -> None:
 
 def check_size(maze: Maze) -> None:
     """Refuse a maze that a browser could not play."""
-    check_bulk([maze], MAX_SQUARES, "the race page")
+    check_squares([maze], MAX_SQUARES, "the race page")
 
 
 def check_lanes(count: int) -> None:
@@ -93,7 +93,6 @@ class Race:
         """The page's HTML. `about` stands beside the title, after the maze's size."""
         if self.costs is not None and self.maze.on_squares:  # Every square has a cost to show.
             look = look._replace(style=look.style or "blocks")
-        size = self.maze.tiling.size_in_words().replace(" x ", " × ")
         race = self.described() | {
             "palettes": palettes(self.maze, look),
             "geometry": described(geometry_of(self.maze, look.thin(self.maze))),
@@ -104,7 +103,7 @@ class Race:
         return filled(
             asset("race.html"),
             title=escape(look.title or "Maze race"),
-            about=escape(" · ".join(filter(None, [size, about]))),
+            about=escape(" · ".join(filter(None, [captions.size_of(self.maze), about]))),
             choice=look.theme if look.themed else "",
             style="".join(asset(f"{name}.css") for name in ("base", "arena", "player")),
             support=asset("support.js"),

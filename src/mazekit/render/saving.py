@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple
@@ -87,7 +87,8 @@ def save(
 ) -> None:
     """Write a file of any kind.
 
-    thing: a maze, a result, a list of either, a carving, an experiment or a dataset.
+    thing: a maze, a result, a carving, an experiment or a dataset. A PDF or a race page also
+        takes a list, or a dict whose keys are the `labels`.
     target: the file's name, or a binary file object.
     format: "png", "svg", "pdf", "gif", "mp4", "html" or a format that mazes are read from. By
         default the target's suffix tells.
@@ -130,6 +131,8 @@ def save(
     """
     options = {name: it for name, it in locals().items() if it is not None and name in _OPTIONS}
     options |= others
+    if isinstance(thing, Mapping):
+        thing, options = [*thing.values()], {"labels": [*thing]} | options
     if hasattr(thing, "save"):
         thing.save(target, **options, **({} if format is None else {"format": format}))
         return
@@ -229,7 +232,7 @@ def _content(thing: Any, kind: str) -> Any:
     if not things:
         raise MazeError("there is nothing to save: the list is empty")
     if len(things) > most:
-        holds = "one maze; a pdf holds several" if most == 1 else f"at most {most:,}"
+        holds = "one maze; a pdf or a race page holds several" if most == 1 else f"at most {most:,}"
         raise MazeError(f"a file of the kind {kind} holds {holds}")
     return things[0] if most == 1 else things
 

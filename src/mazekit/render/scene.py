@@ -100,12 +100,18 @@ def view(result: Result, name: str, search: Any = None) -> Array:
     return found
 
 
+def check_numbered(maze: Maze) -> None:
+    """Refuse a maze with too many positions to write a number on each."""
+    if maze.walls.size > MAX_NUMBERED:
+        size = maze.tiling.size_in_words()
+        raise MazeError(f"numbers fit in at most {MAX_NUMBERED:,} {maze.tiling.unit}s, not {size}")
+
+
 def numbers_of(thing: Any, layers: Collection[str], search: Any = None) -> tuple[Array, ...]:
     """The arrays of the layers with numbers. Beside g or f, h shows only where they do."""
     maze, names = maze_of(thing), [name for name in NUMBERS if name in layers]
-    if names and maze.walls.size > MAX_NUMBERED:
-        size = maze.tiling.size_in_words()
-        raise MazeError(f"numbers fit in at most {MAX_NUMBERED:,} {maze.tiling.unit}s, not {size}")
+    if names:
+        check_numbered(maze)
     found = {name: view(thing, name, search) for name in names if name != "costs"}
     if "h" in found and len(found) > 1:
         found["h"] = np.where(np.isnan(found.get("g", found.get("f", 0))), np.nan, found["h"])

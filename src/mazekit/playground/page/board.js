@@ -36,7 +36,7 @@ export class Board {
       const photograph = facts.hasPhotograph ? await createImageBitmap(await ask("photograph")) : null;
       Object.assign(this, { photograph, palettes: facts.plan.palettes, plan: await Geometry.load(facts.plan.geometry) });
     }
-    const geometry = await this.plan.furnished(facts.drawing);
+    const geometry = await this.plan.withWalls(facts.drawing);
     Object.assign(this, { facts, geometry });
     await this.changed(isNew);
   }

@@ -32,16 +32,16 @@ export class Inspector {
     if (this.asking || !this.target) return;
     this.asking = true;
     await working(async () => {
-      while (this.outdated && this.target && this.stage.heat) await this.fetch(this.target);
+      while (this.outdated && this.target && this.stage.trial) await this.fetch(this.target);
     });
     this.asking = false;
   }
 
   async fetch({ canvas, point }) {
-    const { heat, step, arena } = this.stage;
+    const { trial, step, arena } = this.stage;
     const lane = arena.lanes.findIndex((each) => each.canvas === canvas);
     this.outdated = false;
-    const found = lane < 0 ? {} : await ask("inspect", { heat: heat.heat, lane, step, point });
+    const found = lane < 0 ? {} : await ask("inspect", { trial: trial.trial, lane, step, point });
     const tip = byId("tip");
     tip.hidden = !(this.target && found.position);
     if (tip.hidden) return;

@@ -11,7 +11,7 @@ import { Solvers } from "./solvers.js";
 import { Theme } from "./theme.js";
 
 const FOLLOWING = 200; // milliseconds that the next edit waits for the path of this one
-const PULSE = 400; // milliseconds between looks for a saved solver, or another tab's edit
+const POLLING = 400; // milliseconds between looks for a saved solver, or another tab's edit
 const MOST_ZOOM = 8;
 
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -116,19 +116,19 @@ class Playground {
 
   /** The race page has the race, and a picture the first solver on show. */
   downloadFields(kind) {
-    const entry = this.modes.entry(kind === "html" && memory.mode !== "gas" ? "race" : memory.mode);
-    return { ...entry, solvers: entry.solvers.slice(0, kind === "html" ? undefined : 1), theme: this.theme.name };
+    const lineup = this.modes.lineup(kind === "html" && memory.mode !== "gas" ? "race" : memory.mode);
+    return { ...lineup, solvers: lineup.solvers.slice(0, kind === "html" ? undefined : 1), theme: this.theme.name };
   }
 
   async watch(versions) {
-    for (let lost = false; ; await sleep(PULSE)) {
+    for (let lost = false; ; await sleep(POLLING)) {
       try {
-        const pulse = await ask("pulse");
+        const poll = await ask("poll");
         if (lost) tell();
         lost = false;
-        const saved = this.modes.entry().solvers.some((name) => pulse.versions[name] !== versions[name]);
-        versions = pulse.versions;
-        if (!this.board.waiting && pulse.revision > (this.board.facts.revision ?? -1)) this.board.change("board");
+        const saved = this.modes.lineup().solvers.some((name) => poll.versions[name] !== versions[name]);
+        versions = poll.versions;
+        if (!this.board.waiting && poll.revision > (this.board.facts.revision ?? -1)) this.board.change("board");
         else if (saved) this.refresh();
       } catch (error) {
         tell(error.message);

@@ -18,7 +18,7 @@ export class Modes {
     const stage = new Stage(board, arena, { shown: () => this.shown(), expired: (step) => working(() => this.show(step)) });
     const inspector = new Inspector(board, stage);
     Object.assign(this, { board, arena, solvers, stage, inspector });
-    this.brush = new Brush(board, arena, inspector, () => ({ ...this.entry("draw"), numbers: stage.numbers }));
+    this.brush = new Brush(board, arena, inspector, () => ({ ...this.lineup("draw"), numbers: stage.numbers }));
     this.walker = new Walker(board, stage);
     this.player = new Player((step) => stage.show(step), { duration: SECONDS, exact: true });
   }
@@ -30,7 +30,7 @@ export class Modes {
   }
 
   /** Who runs in a mode, and by which rules. */
-  entry(mode = memory.mode) {
+  lineup(mode = memory.mode) {
     const solvers = { race: this.solvers.racers, gas: ["gas"] }[mode] ?? [byId("follower").value];
     const diagonal = byId("diagonal").checked && mode !== "gas";
     return { solvers, diagonal, particles: Number(byId("particles").value), seed: memory.seed ?? 1 };
@@ -38,8 +38,8 @@ export class Modes {
 
   /** Show the current mode afresh. A race is played from its start, or else paused at a `step`. */
   show(step = null) {
-    const ready = this.board.facts.heat; // It came with the last stroke, and serves once.
-    this.board.facts.heat = null;
+    const ready = this.board.facts.trial; // It came with the last stroke, and serves once.
+    this.board.facts.trial = null;
     this.player.pause();
     if (memory.mode === "draw") return this.draw(ready);
     this.brush.hideCursor();
@@ -48,9 +48,9 @@ export class Modes {
   }
 
   async draw(ready) {
-    const heat = await this.stage.run(this.entry(), true, ready);
-    if (!heat) return;
-    const [{ status, length, steps, unit, note }] = heat.lanes;
+    const trial = await this.stage.run(this.lineup(), true, ready);
+    if (!trial) return;
+    const [{ status, length, steps, unit, note }] = trial.lanes;
     const outcome = { solved: `Length ${number(length)}`, "no-path": "No path", wrong: "A wrong answer" }[status] ?? "It gave up";
     this.arena.announce(`${outcome}, after ${counted(steps, unit)}`, note || "Paint on the maze, or drag its ends.");
     this.arena.lanes[0].canvas.tabIndex = 0;
@@ -59,12 +59,12 @@ export class Modes {
 
   async race(step) {
     const { stage, player, forecast } = this;
-    const heat = await stage.run(this.entry());
-    if (!heat) return;
-    player.load(heat.timeline, step ?? 0);
+    const trial = await stage.run(this.lineup());
+    if (!trial) return;
+    player.load(trial.timeline, step ?? 0);
     if (step === null) player.begin();
     if (memory.mode !== "gas") return;
-    await forecast.load({ ...this.entry(), revision: this.board.facts.revision }, heat.lanes[0], stage.signal);
+    await forecast.load({ ...this.lineup(), revision: this.board.facts.revision }, trial.lanes[0], stage.signal);
     forecast.show(stage.step);
   }
 

@@ -5,7 +5,7 @@ import { ask, Latest, Stale, working } from "./server.js";
 const PATIENCE = 150; // milliseconds before the maze is shown without its solvers
 
 export class Stage {
-  heat = null; // as racing.py describes it
+  trial = null; // as racing.py describes it
   step = 0;
   latest = new Latest();
 
@@ -20,26 +20,26 @@ export class Stage {
 
   /** Drop all that is under way. The signal is aborted when the stage is next cleared. */
   clear() {
-    this.heat = null;
+    this.trial = null;
     return (this.signal = this.latest.next());
   }
 
-  /** Run an entry's solvers, and give them their cards. With `finish`, show how they end. */
-  async run(entry, finish = false, ready = null) {
+  /** Run a lineup's solvers, and give them their cards. With `finish`, show how they end. */
+  async run(lineup, finish = false, ready = null) {
     const signal = this.clear();
     const waiting = setTimeout(() => this.showBare("Solving…", signal), PATIENCE);
     try {
-      const fields = { ...entry, finish, numbers: this.numbers, revision: this.board.facts.revision };
-      const heat = ready ?? (await ask("race", fields, { signal }));
-      const scenes = await this.scenes(heat.frames ?? []);
+      const fields = { ...lineup, finish, numbers: this.numbers, revision: this.board.facts.revision };
+      const trial = ready ?? (await ask("race", fields, { signal }));
+      const scenes = await this.scenes(trial.frames ?? []);
       clearTimeout(waiting);
       if (signal.aborted) return null;
-      this.report(heat.errors);
-      byId("numbers").disabled = !heat.numbersFit;
-      if (!heat.lanes.length) return this.showBare(heat.errors.length ? "No solver ran" : "Choose a solver", signal);
-      this.arena.enter((this.heat = heat), finish);
-      if (finish) this.arena.show(scenes, (this.step = Math.max(...heat.lanes.map((lane) => lane.steps))));
-      return heat;
+      this.report(trial.errors);
+      byId("numbers").disabled = !trial.numbersFit;
+      if (!trial.lanes.length) return this.showBare(trial.errors.length ? "No solver ran" : "Choose a solver", signal);
+      this.arena.enter((this.trial = trial), finish);
+      if (finish) this.arena.show(scenes, (this.step = Math.max(...trial.lanes.map((lane) => lane.steps))));
+      return trial;
     } finally {
       clearTimeout(waiting);
     }
@@ -48,7 +48,7 @@ export class Stage {
   /** Show a step. Those that are asked for while a frame is on its way are skipped, but the last. */
   show(step) {
     this.wanted = { step };
-    if (this.fetching || !this.heat) return;
+    if (this.fetching || !this.trial) return;
     this.fetching = true;
     working(() =>
       this.fetchWanted().finally(() => {
@@ -59,9 +59,9 @@ export class Stage {
   }
 
   async fetchWanted() {
-    const [{ step }, { heat, signal }] = [this.wanted, this];
+    const [{ step }, { trial, signal }] = [this.wanted, this];
     this.wanted = null;
-    const { frames } = await ask("frames", { heat: heat.heat, step, numbers: this.numbers }, { signal }).catch((error) => {
+    const { frames } = await ask("frames", { trial: trial.trial, step, numbers: this.numbers }, { signal }).catch((error) => {
       if (error instanceof Stale && !signal.aborted) this.expired(step); // Other tabs' races have taken its place.
       throw error;
     });
@@ -90,7 +90,7 @@ export class Stage {
 
   async showBare(headline, signal) {
     const scene = await this.board.scene(this.board.facts.ground);
-    if (signal.aborted || this.heat) return null;
+    if (signal.aborted || this.trial) return null;
     const lane = this.showAlone("The maze", scene);
     lane.mark("running", "…");
     lane.count([["steps", "steps"], ["visited", "visited"], ["length", "length"]]);

@@ -240,14 +240,14 @@ def path_ink(scene: Scene) -> int:
     return TRAIL if scene.numbers else PATH
 
 
-def bulk(maze: Maze) -> int:
+def size_in_squares(maze: Maze) -> int:
     """A maze's size as the limits count it, in squares."""
     return int(maze.walls.size) * (1 if maze.on_squares else _SQUARES_A_CELL)
 
 
-def check_bulk(mazes: list[Maze], limit: int, medium: str) -> None:
+def check_squares(mazes: list[Maze], limit: int, medium: str) -> None:
     """Refuse more than a medium can show."""
-    if (total := sum(map(bulk, mazes))) > limit:
+    if (total := sum(map(size_in_squares, mazes))) > limit:
         share, unit = (1, "squares") if mazes[0].on_squares else (_SQUARES_A_CELL, "cells")
         size = f"{total // share:,} {unit} is past the limit of {limit // share:,}"
         raise MazeError(f"{size} for {medium}: write a .png")
@@ -255,4 +255,4 @@ def check_bulk(mazes: list[Maze], limit: int, medium: str) -> None:
 
 def check_vector_size(*mazes: Maze) -> None:
     """Refuse a drawing that no viewer could open."""
-    check_bulk(list(mazes), MAX_VECTOR_SQUARES, "a vector drawing")
+    check_squares(list(mazes), MAX_VECTOR_SQUARES, "a vector drawing")

@@ -14,7 +14,7 @@ export async function unpack(base64) {
 
 /** Lengths are in squares, and points are [x, y]. */
 export class Geometry {
-  /** From a floor plan. `furnished` adds the walls and the ends. */
+  /** From a floor plan. `withWalls` adds the walls and the ends. */
   static async load(plan) {
     const geometry = Object.assign(new Geometry(), plan);
     const numbers = (geometry.numbers = new Int32Array(await unpack(plan.picture.steps)));
@@ -27,7 +27,7 @@ export class Geometry {
     return geometry;
   }
 
-  async furnished({ bare, walls, signs, start, goals, entrances }) {
+  async withWalls({ bare, walls, signs, start, goals, entrances }) {
     bare = new Uint8Array(await unpack(bare));
     return Object.assign(new Geometry(), this, { bare, walls, signs, start, goals, entrances });
   }

@@ -9,7 +9,7 @@ import { Theme } from "./theme.js";
 async function begin(race) {
   const theme = new Theme(race.palettes, document.documentElement.dataset.theme, () => arena.repaint());
   const arena = new Arena(theme);
-  const geometry = await (await Geometry.load(race.geometry)).furnished(race.geometry);
+  const geometry = await (await Geometry.load(race.geometry)).withWalls(race.geometry);
   const tapes = await Promise.all(race.tapes.map((tape) => Tape.load(tape, geometry)));
   const moved = (tape) => tape.moment !== tape.seek(player.moment).moment && tape;
   const player = new Player((step) => arena.show(tapes.map(moved), step), race);

@@ -17,7 +17,7 @@ from mazekit.render.lengths import CSS_DPI
 from mazekit.render.look import Look
 from mazekit.render.palette import GOAL_INK, PATH, SHADES, START_INK, TEXT, WALKER, WALL
 from mazekit.render.raster.strokes import covered
-from mazekit.render.scene import Scene
+from mazekit.render.scene import Scene, check_numbered
 from mazekit.tilings.square import MAX_SQUARES
 
 Cover = Iterable[tuple[Array, Array | None]]  #: flat pixel indices, and their shades unless solid
@@ -41,6 +41,8 @@ class Canvas:
     max_pixels = MAX_SQUARES  # the largest maze, at one pixel a square
 
     def __init__(self, maze: Maze, look: Look, film: bool = False) -> None:
+        if look.numbers:
+            check_numbered(maze)
         self.look, self.film = look, film
         self.thin, self.theme = look.thin(maze), look.inks(maze, film)
         geometry = look.geometry(maze, film)
@@ -171,7 +173,7 @@ class Canvas:
             for start in starts:
                 self._draw_halo(pixels, start, palette.START_HALO, 2)
         for ends, ink, corner in ((goals, GOAL_INK, 6), (starts, START_INK, 2)):
-            mark = blot(radius, self.wall % 2, power=corner if radius > 2.5 else math.inf)
+            mark = stamp_of(radius, self.wall % 2, power=corner if radius > 2.5 else math.inf)
             self._stamp(pixels, ends, ink, mark)
 
     def _draw_halo(self, pixels: Array, end: Array, ink: int, power: float) -> None:
@@ -190,11 +192,11 @@ class Canvas:
     def _draw_walkers(self, pixels: Array, walkers: Array) -> None:
         places, radius = self.geometry.dots(walkers)
         least = self.letter / (4 if len(walkers) == 1 else 16)
-        dot = blot(max(radius * self.scale, least), 1)
+        dot = stamp_of(max(radius * self.scale, least), 1)
         self._stamp(pixels, self._pixels_at(places), WALKER, dot)
 
     def _stamp(self, pixels: Array, places: Array, ink: int, mark: Array) -> None:
-        """Lay a blot at each of `_pixels_at`. It lies within its square, or within the margin."""
+        """Lay a stamp at each of `_pixels_at`. It lies within its square, or within the margin."""
         rows, cols = (places + self.origin).T
         centres, offsets = rows * self.width + cols, mark[:, 0] * self.width + mark[:, 1]
         # Smooth edges would only blur squares of a pixel or two.
@@ -272,7 +274,7 @@ def _fitting_scale(shape: tuple[int, int], film: bool) -> int:
 
 
 @lru_cache(64)
-def blot(radius: float, odd: int, reach: tuple[int, int] = (0, 0), power: float = 2) -> Array:
+def stamp_of(radius: float, odd: int, reach: tuple[int, int] = (0, 0), power: float = 2) -> Array:
     """The (down, across, shade) of each pixel near a line from the centre to `reach`.
 
     The centre is the middle of a pixel if `odd`, and otherwise its corner. A `power` above 2

@@ -10,7 +10,7 @@ from mazekit.kernels.arrays import Array
 from mazekit.render.geometry.base import path_ink
 from mazekit.render.geometry.squares import SquareGeometry, fresh_moves
 from mazekit.render.palette import FLOOR, PATH
-from mazekit.render.raster.canvas import Canvas, blot
+from mazekit.render.raster.canvas import Canvas, stamp_of
 from mazekit.render.scene import Scene
 
 
@@ -42,10 +42,10 @@ class SquareCanvas(Canvas):
         for way in np.flatnonzero(np.bincount(ways)).tolist():
             reach = (way // 3 - 1) * self.scale, (way % 3 - 1) * self.scale
             starts = path[:-1].compress((ways == way) & fresh, axis=0)
-            self._stamp(pixels, starts * self.scale, path_ink(scene), blot(radius, odd, reach))
+            self._stamp(pixels, starts * self.scale, path_ink(scene), stamp_of(radius, odd, reach))
         if self.geometry.has_arrows(scene):
             heads = self.geometry.arrows(scene.path)
             tips, reaches = self._pixels_at(heads.starts), self._pixels_at(heads.chords)
             for reach in set(map(tuple, reaches.tolist())):
                 alike = (reaches == reach).all(axis=1)
-                self._stamp(pixels, tips[alike], PATH, blot(radius, odd, reach))
+                self._stamp(pixels, tips[alike], PATH, stamp_of(radius, odd, reach))
