@@ -35,7 +35,7 @@ SECTIONS = {
     " experiments.estimates.Spread experiments.estimates.Estimate",
     "Diffusion": "diffuse Cloud experiments.diffusion.cloud.Fit predict gas.prediction.Prediction"
     " experiments.mouse_steps.MousePrediction",
-    "Learning": "dataset open_dataset Dataset datasets.paths.Runs datasets.scoring.score.Score"
+    "Learning": "dataset open_dataset Dataset datasets.runs.Runs datasets.scoring.score.Score"
     " envs.MazeEnv() envs.MazeVectorEnv()",
     "Other libraries": "to_networkx from_networkx to_scipy from_scipy to_mazelib from_mazelib"
     " to_connection_list from_connection_list",

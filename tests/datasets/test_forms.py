@@ -167,7 +167,7 @@ def test_the_command_writes_what_the_library_gives(cli, tmp_path):
     data = mk.dataset(20, 3, seed=1, output=tmp_path / "set.npz")
     cli("export", "set.npz", "images", "--palette", "wall=navy", "--scale", 2, "-o", "a.npy")
     assert np.array_equal(np.load(tmp_path / "a.npy"), data.images({"wall": "navy"}, scale=2))
-    cli("export", "set.npz", "tokens", "--prompt", "--shuffle", "--split", "train", "-o", "a.txt")
+    cli("export", "set.npz", "tokens", "--no-path", "--shuffle", "--split", "train", "-o", "a.txt")
     wanted = data.split("train").tokens(path=False, shuffle=True)
     assert (tmp_path / "a.txt").read_text().splitlines() == wanted
     refused = cli("export", "set.npz", "masks", "--by", "cell", "-o", "b.npy")

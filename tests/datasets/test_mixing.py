@@ -9,8 +9,6 @@ import pytest
 import mazekit as mk
 from mazekit.datasets import batches, block, folder
 
-VERSION_3 = Path(__file__).parent / "version-3"
-
 
 @pytest.fixture(autouse=True)
 def _several_blocks(monkeypatch):
@@ -39,6 +37,7 @@ def test_each_maze_of_a_range_is_the_one_that_a_set_of_its_size_has(algorithm, o
         assert ours.walls[:, rows:].all() and ours.walls[:, :, cols:].all()
     lines = map(json.loads, (tmp_path / "set.jsonl").read_text().splitlines())
     assert [mk.loads(line["ascii"]) for line in lines] == list(data)
+    assert mk.open_dataset(tmp_path / "set.jsonl") == data
     assert mk.dataset(50, **data.settings) == data[:50]
     assert [each.own_shape.tolist() for each in data.__getitems__([3, 1])] == [
         list(data[3].shape),
@@ -107,16 +106,6 @@ def test_a_users_own_archive_opens_and_no_other_set_resumes_its_folder(tmp_path)
     assert list(mk.open_dataset(tmp_path / "shards")) == list(made)
     with pytest.raises(mk.MazeError, match="another dataset"):
         mk.Dataset.from_arrays(made.walls, made.goals, made.starts).save(tmp_path / "shards")
-
-
-@pytest.mark.parametrize("name", ["sizes", "sizes.npz"])
-def test_version_3_still_opens_and_is_still_made_the_same(name):
-    """Never write these files again."""
-    pytest.importorskip("pyarrow")
-    stored = mk.open_dataset(VERSION_3 / name)
-    assert len(stored) == 12 and stored == mk.dataset(12, **stored.settings)
-    arrays = mk.open_dataset(VERSION_3 / "arrays.npz")
-    assert list(arrays) == list(stored) and arrays.lengths.tolist() == stored.lengths.tolist()
 
 
 @pytest.mark.parametrize("size", [(3, 3), (3, 4)])

@@ -169,7 +169,7 @@ def test_the_summary_is_by_the_length_of_the_shortest_path():
     score = data.score(["R", "RLRRR", "RR", "U"])
     rows = [list(row.values()) for row in score.by_length(4)]
     assert rows == [[0, 3, 2, 1, 1, 0.5], [4, 7, 1, 1, 0, 0], [24, 27, 1, 0, 0, 0]]
-    assert score.summary()["errors"] == {"stops short": 1, "illegal move": 1}
+    assert score.to_dict()["errors"] == {"stops short": 1, "illegal move": 1}
     assert str(score).splitlines()[-2].split() == ["all", "4", "75.0%", "50.0%", "25.0%"]
 
 
@@ -186,7 +186,7 @@ def test_the_command_scores_lines_by_index_or_in_order(cli, tmp_path):
     lines = "\n".join(json.dumps({"index": at, "path": each}) for at, each in enumerate(moves))
     done = cli("score", "set.npz", "-", "--json", "--split", "train", stdin=lines)
     assert json.loads(done.stdout)["count"] == len(data.split("train")) < 6
-    exported = '{"index": 1, "moves": "R", "lattice_ascii": "", "guess": "L"}'
+    exported = '{"index": 1, "moves": "R", "ascii": "", "tokens": "", "guess": "L"}'
     bad = {'{"index": 9, "path": []}': "no maze with", "RRD": "not JSON", exported: "--field"}
     for text, cause in bad.items():
         done = cli("score", "set.npz", "-", stdin=text)

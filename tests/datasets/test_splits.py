@@ -45,12 +45,20 @@ def test_other_ends_leave_a_maze_in_its_split(arguments, options, changes):
         ("noise", 5, "border"),
         ("noise", 5, "random"),
         ("cave", 8, "border"),
+        ("rooms", 4, "border"),
     ],
 )
 def test_a_set_of_small_mazes_does_not_leak_into_itself(algorithm, side, ends):
     data = mk.dataset(20_000, side, side, algorithm, seed=1, ends=ends)
     assert np.bincount(data.splits).min() > 400
     assert in_two_splits(data, np.s_[1:-1, 1:-1]) == 0
+
+
+def test_without_openings_the_walls_alone_choose_the_split():
+    for algorithm in ("backtracker", "rooms", "cave"):
+        data = mk.dataset(300, 6, 6, algorithm, seed=1, ends="random")
+        swapped = mk.Dataset.from_arrays(data.walls, data.goals, data.starts)
+        assert np.array_equal(swapped.splits, data.splits)
 
 
 @pytest.mark.parametrize("shape", [(1, 12), (2, 6), (3, 3)])

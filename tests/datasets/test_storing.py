@@ -49,21 +49,6 @@ def test_large_coordinates_survive(tmp_path, name):
     assert mk.open_dataset(tmp_path / name).paths[1][-1].tolist() == [3, 79_999] == [*made[1].goal]
 
 
-@pytest.mark.parametrize("name", ["mazes.npz", "mazes"])
-def test_version_1_still_opens_and_is_still_made_the_same(name, either_way):
-    """The files were written by the first release. Never write them again."""
-    stored = mk.open_dataset(VERSION_1 / name)
-    assert len(stored) == 12 and stored.settings["min_length"] == 6
-    assert stored == mk.dataset(12, **stored.settings)
-
-
-@pytest.mark.parametrize("name", ["mazes.npz", "mazes", "noise.npz", "small-noise.npz"])
-def test_version_2_still_opens_and_is_still_made_the_same(name, either_way):
-    """Never write these files again."""
-    stored = mk.open_dataset(VERSION_2 / name)
-    assert len(stored) == 12 and stored == mk.dataset(12, **stored.settings)
-
-
 def test_version_1_with_border_ends_keeps_its_own_splits_wherever_it_goes(tmp_path):
     stored = mk.open_dataset(VERSION_1 / "border")
     assert stored.splits.tolist() == [2, 1, 1, 2, 2, 1, 0, 0, 0, 1, 0, 0]

@@ -2,27 +2,23 @@
 
 import re
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 import mazekit
 from mazekit.cli.console import duration, notice, print_json, printable, progress_bar
 from mazekit.cli.generate import generator_options, with_ends_parsed
-from mazekit.cli.options import Json, Scheduler, Seed, Threads, given, parse_size
+from mazekit.cli.options import Json, Scheduler, Seed, Threads, given, parse_count, parse_size
 from mazekit.core.files import descriptor_of
 from mazekit.errors import MazeError, brief
 from mazekit.generators.table import GENERATORS
 
 if TYPE_CHECKING:
     from mazekit.datasets import Dataset
-
-_COUNT = re.compile(r"(\d{1,15}(?:\.\d{1,6})?(?:e\d\d?)?)([km]?)")
-_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6}
-
 
 _SIZE_HELP = "ROWSxCOLS of cells (of squares for noise and cave), or a range: 5..15, 5x8..9x12."
 
@@ -104,7 +100,7 @@ def command(
         raise MazeError(f"{_flag(making)} is for a new dataset: give a count and a size")
     with progress_bar("dataset", "mazes") as report, connected(scheduler) as executor:
         if size is not None:
-            count = _count(source)
+            count = parse_count(source)
             settings |= storing | {"output": output, "executor": executor}
             settings |= {"progress": lambda done: report(done, count)}
             data = mazekit.dataset(count, *_sides(size), **settings)
@@ -128,17 +124,9 @@ def _flag(options: dict[str, Any]) -> str:
 
 
 def _is_count(text: str) -> bool:
-    return bool(_COUNT.fullmatch(text.lower().replace(",", ""))) and not Path(text).exists()
-
-
-def _count(text: str) -> int:
-    """5000, 5,000, 5e3 or 5k."""
-    digits = re.sub(r"[,_](?=\d{3}(?!\d))", "", text.strip().lower())
-    found = _COUNT.fullmatch(digits)
-    count = round(float(found[1]) * _MULTIPLES[found[2]], 6) if found else 0.5
-    if not count.is_integer():
-        raise MazeError(f"{brief(text)} is not a count: write a whole number, such as 5000 or 2M")
-    return int(count)
+    with suppress(BadParameter):
+        return parse_count(text) >= 0 and not Path(text).exists()
+    return False
 
 
 def _sides(text: str) -> tuple[Any, Any]:

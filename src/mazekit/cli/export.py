@@ -31,14 +31,17 @@ _BATCH_SQUARES = 1 << 24
 _OPTIONS: dict[str, tuple[type, str | None, str]] = {
     "palette": (str, "COLOURS", "images: plain, light, dark, or such as wall=navy,goal=#ff8800."),
     "codes": (str, "NUMBERS", "grids: such as open=2,wall=1,start=3,goal=4,path=5."),
-    "path": (bool, None, "images, grids: draw the solution."),
+    "path": (
+        bool,
+        None,
+        "With the solution. images, grids: off by default; tokens, token-ids: on.",
+    ),
     "scale": (int, "N", "images, masks: the pixels along a square."),
     "border": (int, "N", "images, masks: more pixels of wall on every side."),
     "channels_first": (bool, None, "images: mazes x 3 x height x width."),
     "source": (str, "END", "distances: from the goal (the default) or the start."),
     "by": (str, "UNIT", "actions, moves: by square (the default) or by cell."),
     "style": (str, "NAME", "tokens: maze-dataset (the default) or searchformer."),
-    "prompt": (bool, None, "tokens, token-ids: leave out the answer."),
     "shuffle": (bool, None, "tokens, token-ids: put the edges in random order."),
     "seed": (int, "N", "With --shuffle: chooses the order. Default: 0."),
 }
@@ -89,12 +92,7 @@ def command(
 
 
 def _as_keywords(form: str, method: Callable[..., Any], options: dict[str, Any]) -> dict[str, Any]:
-    accepted = list(inspect.signature(method).parameters)
-    if form.startswith("token"):
-        accepted[accepted.index("path")] = "prompt"
-    check_options(form, options, accepted)
-    if options.pop("prompt", False):
-        options["path"] = False
+    check_options(form, options, list(inspect.signature(method).parameters))
     if "=" in options.get("palette", ""):
         options["palette"] = _pairs(options["palette"], str)
     if "codes" in options:

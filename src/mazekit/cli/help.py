@@ -46,7 +46,7 @@ _OWN_GROUPS = {
     },
     "score": {_MAIN: "split output width json", "Reading the answers": "field by kind"},
     "export": {_MAIN: "output split", "For some forms": "palette codes path scale border "
-        "channels_first source by style prompt shuffle seed"},
+        "channels_first source by style shuffle seed"},
 }  # fmt: skip
 _SHARED_GROUPS = {
     "Ends": "start goal no_goals ends min_distance",

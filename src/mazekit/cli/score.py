@@ -1,9 +1,6 @@
 """`mazekit score`: judge a model's answers to a stored dataset."""
 
 import json as json_module
-import sys
-from collections.abc import Iterator
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -19,7 +16,9 @@ if TYPE_CHECKING:
     from mazekit.datasets import Dataset
     from mazekit.datasets.scoring.score import Score
 
-Stored = Annotated[str, Argument(metavar="DATASET", help="A dataset's folder or .npz file.")]
+Stored = Annotated[
+    str, Argument(metavar="DATASET", help="A dataset's folder, .npz or .jsonl file.")
+]
 Split = Annotated[str | None, Option(metavar="NAME", help="Only train, validation or test.")]
 By = Annotated[
     str | None,
@@ -40,7 +39,6 @@ _FIELDS = (
     "moves",
     "tokens",
 )
-_COLUMNS = ("valid", "solved", "optimal", "first_error", "reasons", "lengths", "shortest")
 
 
 def command(
@@ -91,7 +89,7 @@ def command(
             raise MazeError(f"none of the answers is for the split {split}")
     score = answered.score(predictions, **given(by=by, kind=kind, threads=threads))
     unanswered = len(data) - len(set(answered.indices.tolist()))
-    report = score.summary(width) | {"unanswered": unanswered} if json else score.table(width)
+    report = score.to_dict(width) | {"unanswered": unanswered} if json else score.table(width)
     if output:
         _write(output, answered, score)
     (print_json if json else print)(report)
@@ -106,12 +104,14 @@ def only_split(data: "Dataset", split: str | None) -> "Dataset":
 
 def _read(file: str, field: str | None) -> tuple[list[int] | None, list[Any]]:
     """Each line's index, if they have one, and its answer."""
+    from mazekit.datasets.jsonl import json_lines
+
     indices: list[Any] = []
     predictions: list[Any] = []
     name = field
-    for number, line in _lines(file):
+    for number, line in json_lines(file):
         record = line if isinstance(line, dict) else {name or _FIELDS[0]: line}
-        usual = _FIELDS[: -2 if "lattice_ascii" in record else None]
+        usual = _FIELDS[: -2 if {"ascii", "moves", "tokens"} <= record.keys() else None]
         name = name or next((each for each in usual if each in record), None)
         if name is None or (name not in record and not predictions):
             has = ", ".join(map(brief, list(record)[:16])) or "no field"
@@ -127,21 +127,6 @@ def _read(file: str, field: str | None) -> tuple[list[int] | None, list[Any]]:
     return None if indices[0] is None else indices, predictions
 
 
-def _lines(file: str) -> Iterator[tuple[int, Any]]:
-    try:
-        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
-            content = stream.read()
-    except OSError as error:
-        raise MazeError(f"cannot read {file!r}: {error.strerror}") from None
-    text = content.decode(json_module.detect_encoding(content), "replace")
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        try:
-            if line.strip():
-                yield number, json_module.loads(line)
-        except (ValueError, RecursionError):
-            raise MazeError(f"line {number:,} of {file!r} is not JSON: {brief(line)}") from None
-
-
 def _places(data: "Dataset", indices: list[int], stored: "Dataset") -> dict[int, int]:
     """For each answer to a maze of `data`, which is part of `stored`, that maze's place."""
     if unknown := set(indices).difference(stored.indices.tolist()):
@@ -151,8 +136,11 @@ def _places(data: "Dataset", indices: list[int], stored: "Dataset") -> dict[int,
 
 
 def _write(output: Path, data: "Dataset", score: "Score") -> None:
-    names = "index", *(name.removesuffix("s") for name in _COLUMNS)
-    columns = data.indices, *(getattr(score, name) for name in _COLUMNS)
+    columns = {"index": data.indices}
+    columns |= {
+        name: getattr(score, name) for name in ("valid", "solved", "optimal", "first_error")
+    }
+    columns |= {"reason": score.reasons, "length": score.lengths, "shortest": score.shortest}
     with writing(output) as file:
-        for row in zip(*(column.tolist() for column in columns), strict=True):
-            file.write(json_module.dumps(dict(zip(names, row, strict=True))).encode() + b"\n")
+        for row in zip(*(column.tolist() for column in columns.values()), strict=True):
+            file.write(json_module.dumps(dict(zip(columns, row, strict=True))).encode() + b"\n")

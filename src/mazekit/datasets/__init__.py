@@ -71,8 +71,7 @@ def dataset(
     seed: without one, a seed is drawn and kept as `data.seed`.
     min_length, max_length: a maze whose shortest path is outside these is drawn again.
     unique: so is one with the walls and ends of an earlier maze.
-    splits: the shares of train, validation and test. A maze's walls choose its split, without any
-        openings that were made for its ends.
+    splits: the shares of train, validation and test. A hash of a maze's walls chooses its split.
     symmetric_splits: keeps a maze's rotations and mirror images in its split.
     ties: the order in which the stored path prefers up, right, down and left, where several
         moves are on a shortest path.
@@ -133,8 +132,9 @@ def dataset(
 def open_dataset(source: PathLike) -> Dataset:
     """Open a stored dataset, with the mazes and splits that it was stored with.
 
-    source: a .npz file, which is read at once, or a folder of Parquet shards, read as it is used.
-        A .npz file of your own `walls`, `starts` and `goals` is taken as by `Dataset.from_arrays`.
+    source: a folder of Parquet shards, which is read as it is used, or a .npz or .jsonl file. A
+        .jsonl file keeps no settings. A .npz file of your own `walls`, `starts` and `goals` is
+        taken as by `Dataset.from_arrays`.
 
     Raises `MazeError` if it is unfinished, and on reading any part of it that is damaged.
 
@@ -146,13 +146,13 @@ def open_dataset(source: PathLike) -> Dataset:
         return Dataset(folder.header, folder)
     if not path.exists():
         raise MazeError(f"there is no dataset {str(path)!r}")
-    if path.suffix.lower() in (".jsonl", ".parquet"):
-        raise MazeError(f"open a dataset's folder or its .npz file, not a {path.suffix} file")
-    return Dataset(*resolve("datasets.npz:read")(path))
+    if (suffix := path.suffix.lower()) == ".parquet":
+        raise MazeError("open a dataset's folder, not one of its .parquet files")
+    return Dataset(*resolve(f"datasets.{'jsonl' if suffix == '.jsonl' else 'npz'}:read")(path))
 
 
 class _Remade:
-    """The mazes of an export, which were not kept: they are made again if they are asked for."""
+    """Mazes that went to a .jsonl file and were not kept. They are made again if asked for."""
 
     def __init__(self, header: Header, recipe: Recipe) -> None:
         self._header, self._recipe = header, recipe

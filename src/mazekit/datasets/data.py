@@ -16,7 +16,7 @@ from mazekit.core.tables import check_options, resolve
 from mazekit.core.threads import thread_count
 from mazekit.datasets.batches import in_batches
 from mazekit.datasets.block import SPLITS, Block, Places, Progress, block_size, cut, unpacked
-from mazekit.datasets.forms import Forms, Unit
+from mazekit.datasets.forms import Forms, Unit, check_bytes
 from mazekit.datasets.header import Header
 from mazekit.datasets.paths import DatasetPaths
 from mazekit.datasets.samples import Samples, register_collate
@@ -97,7 +97,7 @@ class Dataset(Forms):
 
     @property
     def seed(self) -> int | None:
-        """The dataset's seed, given or drawn; None if it came from arrays."""
+        """The dataset's seed, given or drawn; None if it came from arrays or a .jsonl file."""
         return self._header.settings.get("seed")
 
     @property
@@ -105,13 +105,16 @@ class Dataset(Forms):
         """The generator's settings: `mk.generate(**design, seed=seeds[i])` is maze i."""
         settings = self.settings
         if "algorithm" not in settings:
-            raise MazeError("a dataset from arrays has no generator's settings")
+            raise MazeError(
+                "a dataset from arrays or from a .jsonl file has no generator's settings"
+            )
         wanted = "rows", "cols", "algorithm", *GENERATORS[settings["algorithm"]].options
         return {name: settings[name] for name in wanted if name in settings}
 
     @cached_property
     def walls(self) -> Array:
         """Bool, mazes × rows × cols."""
+        check_bytes(len(self) * self.shape[0] * self.shape[1])
         return unpacked(self._column("walls"), self.shape)
 
     @cached_property
@@ -150,7 +153,10 @@ class Dataset(Forms):
         return self._column("splits")
 
     def split(self, name: Literal["train", "validation", "test"]) -> Dataset:
-        """The mazes of "train", "validation" or "test"."""
+        """The mazes of one split.
+
+        name: "train", "validation" or "test".
+        """
         return self[np.flatnonzero(self.splits == SPLITS.index(one_of("split", name, SPLITS)))]
 
     def load(self) -> Dataset:

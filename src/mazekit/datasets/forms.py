@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
+from math import prod
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -134,11 +135,8 @@ class Forms:
         return self._stacked(map(read, floods), shape, dtype)
 
     def _stacked(self, parts: Iterator[Array], shape: tuple[int, ...], dtype: Any) -> Array:
-        elements = len(self) * int(np.prod(shape))
-        if (size := elements * np.dtype(dtype).itemsize) > MAX_BYTES:
-            raise MazeError(
-                f"that array would take {size >> 30:,} GiB: make it from data.batches()"
-            )
+        elements = len(self) * prod(shape)
+        check_bytes(elements * np.dtype(dtype).itemsize)
         expect(elements)
         whole_array, first = np.empty((len(self), *shape), dtype), 0
         for part in parts:
@@ -196,7 +194,7 @@ class Forms:
 
     def _joined(self, make: Callable[[Block], Runs], empty: Array) -> tuple[Array, Array]:
         """The values and the sizes of the runs of every block."""
-        expect(len(self) * int(np.prod(self._header.shape)))
+        expect(len(self) * prod(self._header.shape))
         parts = [Runs(empty, np.empty(0, int)), *map(make, self.blocks())]
         sizes = np.concatenate([np.diff(part.offsets) for part in parts])
         return np.concatenate([part.values for part in parts]), sizes
@@ -249,7 +247,7 @@ class Forms:
                 text = search_lines(block, self._header, self._traced(block) if path else None)
             return text.decode().split("\n")[:-1]
 
-        expect(len(self) * int(np.prod(self._header.shape)))
+        expect(len(self) * prod(self._header.shape))
         return list(chain.from_iterable(map(lines, self.blocks())))
 
     def token_ids(
@@ -277,6 +275,14 @@ class Forms:
     @cached_property
     def _graph(self) -> Graph:
         return Graph(self._header)
+
+
+def check_bytes(size: int) -> None:
+    """Refuse an array that is past the limit."""
+    if size > MAX_BYTES:
+        raise MazeError(
+            f"that array would take {size / 2**30:,.1f} GiB: make it from data.batches()"
+        )
 
 
 def _shuffling(shuffle: bool, seed: int | None) -> int:

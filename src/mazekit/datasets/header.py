@@ -2,7 +2,7 @@
 
 Versions 1 and 2 have one layout. In version 1 the finished walls chose each maze's split, and in
 version 2 openings made for the ends had no part in it. A set without such openings is version 1.
-Version 3 is for what those cannot hold: mazes of several sizes, and mazes from no generator.
+Version 3 is for what those cannot hold: several sizes, and mazes without a generator's settings.
 """
 
 import json

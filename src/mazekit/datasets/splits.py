@@ -1,12 +1,11 @@
 """Choosing each maze's split, by a fingerprint of its walls without the openings for its ends.
 
-Two things must share a split: mazes with the same walls, and one maze under different `ends`.
+Two things should share a split: mazes with the same walls, and one maze under different `ends`.
 Most ends stand on open squares, so the finished walls serve for both. Border ends open walls, and
-so does any end of `noise`. Then the fingerprint is taken before the ends are placed or, where
-that comes to the same, with the border shut.
+so does any end of `noise`. Where they open only the border, it is shut again, and both still hold.
 
-Small noise and caves are the exception. Two of them may differ only where their ends are opened,
-and so finish with the same walls. They are fingerprinted when finished, with the border shut.
+Otherwise only one is certain. For `rooms`, and for small noise and caves, the fingerprint is of the
+finished walls with the border shut. For the rest it is taken before the ends are placed.
 
 For rotations and mirror images to share a split, the fingerprint is of the one among the eight
 that has the fewest rows and then comes first in reading order.
@@ -28,7 +27,7 @@ from mazekit.tilings.square import Shape
 
 USUAL_SHARES = (0.8, 0.1, 0.1)
 
-_RARE = 1e-15  # a chance that two drawings are alike, so low that no dataset will see it
+_RARE = 1e-15  # a chance that two drawings are alike, below which noise is not small
 _SMALL_CAVE = 121  # squares; smoothing leaves few different caves of this size
 _FEWEST_INSIDE = 9  # squares within a border, below which they cannot fill three splits
 

@@ -5,7 +5,7 @@ in a maze without cells a square. Searchformer lists the squares that are wall, 
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,6 +39,15 @@ class Passages(NamedTuple):
     down: Array
 
 
+class _Edges(NamedTuple):
+    """Each edge that there could be, and which of them some mazes have."""
+
+    ones: Array  #: the token of one of its nodes
+    others: Array
+    joined: Array  #: uint8, mazes × edges
+    order: Array  #: room for one maze's edges, and one more
+
+
 class Spelling:
     """Turns runs of tokens' numbers into lines of text."""
 
@@ -58,7 +67,7 @@ class Graph:
     def __init__(self, header: Header) -> None:
         self.has_cells, self._squares = header.has_cells, header.shape
         self.shape = tuple(side >> self.has_cells for side in header.shape)
-        self._may_end_blind = header.version > 2  # A border's opening may lead into padding.
+        self._may_be_padded = header.version > 2  # A border's opening may lead into padding.
 
     @cached_property
     def vocabulary(self) -> list[str]:
@@ -83,7 +92,7 @@ class Graph:
         if not self.has_cells:
             return Passages(~(walls[..., 1:] | walls[..., :-1]), ~(walls[:, 1:] | walls[:, :-1]))
         across, down = ~walls[:, 1::2, 2:-1:2], ~walls[:, 2:-1:2, 1::2]
-        if self._may_end_blind:
+        if self._may_be_padded:
             cells = ~walls[:, 1::2, 1::2]
             across &= cells[..., 1:] & cells[..., :-1]
             down &= cells[:, 1:] & cells[:, :-1]
@@ -110,7 +119,7 @@ class Graph:
         sizes = 4 * np.count_nonzero(joined, axis=1) + 9 + (np.diff(routes.offsets) + 1) * path
         runs = Runs(np.empty(sizes.sum(), np.int32), sizes)
         order, numbers = np.empty(joined.shape[1] + 1, np.int64), block.indices.copy()
-        edges = joined.view(np.uint8), *self._edges, order
+        edges = _Edges(*self._edges, joined.view(np.uint8), order)
         _write_graphs(edges, seed, numbers, nodes, routes.offsets, runs.offsets, runs.values)
         return runs
 
@@ -144,9 +153,15 @@ def search_lines(block: Block, header: Header, events: Runs | None) -> bytes:
 
 @kernel
 def _write_graphs(
-    edges: Any, seed: int, numbers: Array, nodes: Array, routes: Array, offsets: Array, out: Array
+    edges: _Edges,
+    seed: int,
+    numbers: Array,
+    nodes: Array,
+    routes: Array,
+    offsets: Array,
+    out: Array,
 ) -> None:
-    joined, ones, others, order = edges
+    ones, others, joined, order = edges
     for maze in range(len(numbers)):
         count, key, at = 0, stream(seed, numbers[maze]), offsets[maze]
         for edge in range(len(ones)):

@@ -1,6 +1,6 @@
 """What the single and the vector environment share: their options, spaces and arrays."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -10,10 +10,9 @@ from mazekit.core.marks import WALL
 from mazekit.core.maze import Maze
 from mazekit.core.tables import check_options
 from mazekit.core.threads import share_out, thread_count
-from mazekit.datasets import Dataset
 from mazekit.envs import stepping, view
 from mazekit.envs.drawing import drawn
-from mazekit.envs.levels import INSTEAD, FreshLevels, StoredLevels
+from mazekit.envs.levels import FreshLevels, StoredLevels
 from mazekit.envs.stepping import (
     COL,
     DIRECTION,
@@ -33,7 +32,6 @@ from mazekit.envs.stepping import (
     World,
 )
 from mazekit.errors import MazeError, brief, one_of, whole
-from mazekit.generators.shaping import require_plain_squares
 from mazekit.kernels import i64
 from mazekit.kernels.arrays import SLICE, Array
 from mazekit.tilings.square import unpadded
@@ -41,10 +39,9 @@ from mazekit.tilings.square import unpadded
 ObservationName = Literal["view", "map", "position"]
 ActionsName = Literal["turn", "compass"]
 RewardName = Literal["sparse", "step", "shaped"]
-Levels = Dataset | Maze | Iterable[Maze]
 
 INFO = ("level", "distance", "best_action", "direction")
-METADATA = {"render_modes": ["rgb_array"], "render_fps": 10}
+METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 10}
 MAX_SQUARES = 1 << 28  # of all the agents' mazes together
 AGENTS_PER_THREAD = 4096  # Fewer are stepped before another thread wakes.
 
@@ -57,16 +54,12 @@ class Episodes:
     def __init__(
         self,
         count: int,
-        size: Any,
-        algorithm: str | None,
-        levels: Levels | None,
+        levels: FreshLevels | StoredLevels,
         observation: str,
         actions: str | None,
         reward: str,
         max_steps: int | None,
-        render_mode: str | None,
         threads: int | None,
-        options: dict[str, Any],
     ) -> None:
         self.count, self.threads = count, thread_count(threads)
         names = get_args(ObservationName)
@@ -75,9 +68,7 @@ class Episodes:
             actions = "turn" if sight == VIEW else "compass"
         turns = int(one_of("actions", actions, get_args(ActionsName)) == "turn")
         rewards = _REWARDS[one_of("reward", reward, _REWARDS)]
-        if render_mode not in (None, "rgb_array"):
-            raise MazeError(f'render_mode must be "rgb_array" or None, not {brief(render_mode)}')
-        self._levels = _source(count, size, algorithm, levels, options)
+        self._levels = levels
         self.shape = rows, cols = self._levels.shape
         grid_size = (rows + 2) * (cols + 2)
         if count * grid_size > MAX_SQUARES:
@@ -165,17 +156,11 @@ class Episodes:
         return unpadded(self._grids.reshape(self.count + 2, -1)[agent + 1], self.shape)
 
 
-def _source(
-    count: int, size: Any, algorithm: str | None, levels: Any, options: dict[str, Any]
-) -> FreshLevels | StoredLevels:
-    if levels is None:
-        return FreshLevels(count, size, algorithm, options)
-    if isinstance(levels, int):  # as `generate` has it: floors
-        require_plain_squares({"levels": levels}, "the environment", INSTEAD)
-    for name, value in ({"size": size, "algorithm": algorithm} | options).items():
-        if value is not None:
-            raise MazeError(f"an environment with levels makes no mazes, so has no option {name!r}")
-    return StoredLevels(levels)
+def checked_render_mode(mode: str | None) -> str | None:
+    """A user's `render_mode`."""
+    if mode not in (None, *METADATA["render_modes"]):
+        raise MazeError(f'render_mode must be "rgb_array" or None, not {brief(mode)}')
+    return mode
 
 
 def _observation_space(sight: int, turns: int, rows: int, cols: int) -> spaces.Space[Any]:

@@ -22,10 +22,26 @@ from mazekit.kernels.rng import child_seed
 from mazekit.solvers import solve
 from mazekit.tilings.square import Shape
 
-INSTEAD = "use a maze of square cells on one level, from any generator"
+Levels = Dataset | Maze | Iterable[Maze]
+
+_INSTEAD = "use a maze of square cells on one level, from any generator"
 _DEFAULT_SIZE = 7
 _DEEPEST = 32  # levels made ahead for one agent
 _STOCK_SQUARES = 1 << 20
+
+
+def level_source(
+    count: int, size: Any, algorithm: str | None, levels: Any, options: dict[str, Any]
+) -> "FreshLevels | StoredLevels":
+    """The levels that the options of `count` environments ask for."""
+    if levels is None:
+        return FreshLevels(count, size, algorithm, options)
+    if isinstance(levels, int):  # as `generate` has it: floors
+        require_plain_squares({"levels": levels}, "the environment", _INSTEAD)
+    for name, value in ({"size": size, "algorithm": algorithm} | options).items():
+        if value is not None:
+            raise MazeError(f"an environment with levels makes no mazes, so has no option {name!r}")
+    return StoredLevels(levels)
 
 
 class FreshLevels:
@@ -34,7 +50,7 @@ class FreshLevels:
     count = 2**63
 
     def __init__(self, agents: int, size: Any, algorithm: Any, options: dict[str, Any]) -> None:
-        require_plain_squares(options, "the environment", INSTEAD)
+        require_plain_squares(options, "the environment", _INSTEAD)
         size = _DEFAULT_SIZE if size is None else size
         sides: list[Any] = list(size) if isinstance(size, list | tuple) else [size, None]
         if len(sides) != 2:
@@ -85,7 +101,7 @@ def _list_wanted(agents: Array, depth: int, slots: Array, levels: Array) -> int:
 class StoredLevels:
     """Level k is `levels[k]`. Smaller mazes are padded with wall, below and to the right."""
 
-    def __init__(self, levels: Dataset | Maze | Iterable[Maze]) -> None:
+    def __init__(self, levels: Levels) -> None:
         if isinstance(levels, Maze):
             levels = [levels]
         if not isinstance(levels, Iterable) or isinstance(levels, str):
@@ -112,7 +128,7 @@ class StoredLevels:
 def _length(level: int, maze: Any) -> float:
     if not isinstance(maze, Maze):
         raise MazeError(f"level {level:,} must be a Maze, not {brief(maze)}")
-    maze.require_squares("the environment", INSTEAD)
+    maze.require_squares("the environment", _INSTEAD)
     if maze.start is None or not maze.goals:
         raise MazeError(f"level {level:,} needs a start and a goal: give them with with_ends()")
     if (length := solve(maze, "bfs").length) is None:

@@ -13,10 +13,11 @@ from mazekit.envs.episodes import (
     METADATA,
     ActionsName,
     Episodes,
-    Levels,
     ObservationName,
     RewardName,
+    checked_render_mode,
 )
+from mazekit.envs.levels import Levels, level_source
 from mazekit.envs.stepping import PLAYING, TERMINATED, TRUNCATED, step_one
 from mazekit.errors import MazeError, brief
 from mazekit.generators.table import AlgorithmName
@@ -49,7 +50,7 @@ class MazeEnv(gymnasium.Env[Array, Any]):
     ([1, 1], 3, 4)
     """
 
-    metadata = METADATA
+    metadata = METADATA  #: internal
 
     def __init__(
         self,
@@ -64,11 +65,9 @@ class MazeEnv(gymnasium.Env[Array, Any]):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
-        self._episodes = episodes = Episodes(
-            1, size, algorithm, levels, observation, actions, reward, max_steps, render_mode, 1,
-            options,
-        )  # fmt: skip
-        self.render_mode, self.max_steps = render_mode, episodes.max_steps
+        source = level_source(1, size, algorithm, levels, options)
+        self._episodes = episodes = Episodes(1, source, observation, actions, reward, max_steps, 1)
+        self.render_mode, self.max_steps = checked_render_mode(render_mode), episodes.max_steps
         self.observation_space = episodes.observation_space
         self.action_space = episodes.action_space
         self._actions = int(episodes.action_space.n)
@@ -89,7 +88,7 @@ class MazeEnv(gymnasium.Env[Array, Any]):
         return episodes.observations(()), info | {"is_success": False}
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
-        """Act once. A move into a wall uses up the step."""
+        """Take one `action`. A move into a wall uses up the step."""
         if self._status != PLAYING:
             raise ResetNeeded("no episode is under way: call reset()")
         try:

@@ -16,10 +16,11 @@ from mazekit.envs.episodes import (
     METADATA,
     ActionsName,
     Episodes,
-    Levels,
     ObservationName,
     RewardName,
+    checked_render_mode,
 )
+from mazekit.envs.levels import Levels, level_source
 from mazekit.envs.stepping import DUE, PLAYING, STATUS, TERMINATED, TRUNCATED, step_all
 from mazekit.errors import MazeError, brief, one_of, whole
 from mazekit.generators.table import AlgorithmName
@@ -29,14 +30,14 @@ _MODES = {spelling: mode for mode in AutoresetMode for spelling in (mode.name.lo
 
 
 class MazeVectorEnv(VectorEnv[Array, Any, Array]):
-    """Many `MazeEnv` at once, with the very steps that `SyncVectorEnv` would give, far sooner.
+    """Many `MazeEnv` at once, with the very steps that Gymnasium's `SyncVectorEnv` would give.
 
     num_envs: how many.
     autoreset_mode: an `AutoresetMode`, or "next_step" (the default), "same_step" or "disabled".
     threads: the most to use; all cores by default. They never change a run.
     max_episode_steps: Gymnasium's name for `max_steps`.
-
-    The other options are those of `MazeEnv`.
+    size, algorithm, levels, observation, actions, reward: as for `MazeEnv`.
+    max_steps, render_mode, options: likewise.
 
     >>> envs = MazeVectorEnv(3, size=2, observation="map")
     >>> maps, info = envs.reset(options={"level": [7, 8, 9]})
@@ -69,11 +70,10 @@ class MazeVectorEnv(VectorEnv[Array, Any, Array]):
             if max_steps is not None:
                 raise MazeError("max_steps and max_episode_steps are one limit: give one of them")
             max_steps = max_episode_steps
-        self._episodes = episodes = Episodes(
-            count, size, algorithm, levels, observation, actions, reward, max_steps, render_mode,
-            threads, options,
-        )  # fmt: skip
-        self.render_mode, self.max_steps = render_mode, episodes.max_steps
+        source = level_source(count, size, algorithm, levels, options)
+        episodes = Episodes(count, source, observation, actions, reward, max_steps, threads)
+        self._episodes = episodes
+        self.render_mode, self.max_steps = checked_render_mode(render_mode), episodes.max_steps
         self.single_observation_space = episodes.observation_space
         self.single_action_space = episodes.action_space
         self.observation_space = batch_space(episodes.observation_space, count)
@@ -128,7 +128,7 @@ class MazeVectorEnv(VectorEnv[Array, Any, Array]):
         return [None if own is None else whole("seed", own, 0, 2**128) for own in seeds]
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        """Act once in each environment. The arrays are new ones, and yours to keep."""
+        """Take one of `actions` in each environment. The arrays are new ones, and yours to keep."""
         if self._is_stuck or not self._has_begun:
             raise ResetNeeded("an environment has no episode under way: call reset()")
         episodes, count, given = self._episodes, self.num_envs, np.asarray(actions)

@@ -1,6 +1,6 @@
 """Judging a block of answers by the rules of `check`, with no Python for each."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -49,6 +49,23 @@ class Answers(NamedTuple):
         return cls(kinds, pitches, offsets[:-1].copy(), offsets[1:].copy(), values)
 
 
+class _Mazes(NamedTuple):
+    """A block's columns."""
+
+    walls: Array  #: flat, with two bytes more, as the last row is read past its end
+    starts: Array
+    goals: Array
+    shapes: Array
+
+
+class _Scratch(NamedTuple):
+    """Room for one answer."""
+
+    route: Array
+    given: Array  #: its moves or its marks
+    tried: Array
+
+
 class _Grid(NamedTuple):
     """One maze at a time, with rows of whole words, so that it is unpacked a word at a time.
 
@@ -65,20 +82,20 @@ class _Grid(NamedTuple):
 def judged(block: Block, shape: Shape, answers: Answers) -> Array:
     """For each answer: its outcome, its length in squares if it arrives, and its first error."""
     room = 2 * int((answers.ends - answers.firsts).max()) + 4
-    scratch = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.uint8)
+    scratch = _Scratch(np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.uint8))
     rows, cols = shape
     edges = (np.arange(cols // 8 * 8 + 8) >= cols).astype(np.uint8)
     marks, found = np.ones((rows + 2) * len(edges), np.uint8), np.empty((len(block), 3), np.int32)
     grid = _Grid(marks, marks.view(np.int64), edges.view(np.int64), rows, cols)
-    walls = np.append(block.walls, np.zeros(2, np.uint8))  # The last row reads past its end.
-    mazes = walls, np.array(block.starts), np.array(block.goals), np.array(block.own_shapes(shape))
+    columns = map(np.array, (block.starts, block.goals, block.own_shapes(shape)))
+    mazes = _Mazes(np.append(block.walls, np.zeros(2, np.uint8)), *columns)
     _judge_each(mazes, grid, compass_for(squares(shape)), answers, scratch, found)
     return found
 
 
 @kernel
 def _judge_each(
-    mazes: Any, grid: _Grid, compass: Array, answers: Answers, scratch: Any, found: Array
+    mazes: _Mazes, grid: _Grid, compass: Array, answers: Answers, scratch: _Scratch, found: Array
 ) -> None:
     walls, starts, goals, shapes = mazes
     route, given, tried = scratch

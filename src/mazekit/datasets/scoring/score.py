@@ -23,8 +23,9 @@ _MOST_ROWS = 10
 class Score:
     """The answer of `Dataset.score`. Each array has a row for each maze. Print it for a table."""
 
-    valid: Array  #: bool: it begins at the start and makes only legal moves, wherever it ends
-    solved: Array  #: bool: it is valid, and ends at the goal
+    #: bool: it begins at the start and makes only legal moves, wherever it ends: `Verdict.legal`
+    valid: Array
+    solved: Array  #: bool: it is valid, and ends at the goal: `Verdict.valid`
     optimal: Array  #: bool: it is solved, and no path is shorter
     #: int32: -1 if it is solved, or else the number, from 1, of the first move that is wrong or
     #: missing; 0 if it does not begin at the start, is unreadable, or is a mask
@@ -68,9 +69,10 @@ class Score:
         widths = (digit * 10**power for power in range(9) for digit in (1, 2, 5))
         return next(int(width) for width in widths if high // width - low // width < _MOST_ROWS)
 
-    def summary(self, width: int | None = None) -> dict[str, Any]:
-        """Plain values: the `count`, the three shares, the count of each of the `errors`, and
-        `by_length(width)`.
+    def to_dict(self, width: int | None = None) -> dict[str, Any]:
+        """Plain values: the `count`, the three shares, each of the `errors`, and `by_length`.
+
+        width: as for `by_length`.
         """
         shares = {name: float(getattr(self, name).sum() / max(len(self), 1)) for name in _SHARES}
         counts = zip(_REASONS, np.bincount(self._outcomes).tolist(), strict=False)
@@ -78,8 +80,11 @@ class Score:
         return {"count": len(self), **shares, "errors": errors, "by_length": self.by_length(width)}
 
     def table(self, width: int | None = None) -> str:
-        """The summary as text."""
-        summary = self.summary(width)
+        """The shares by length, and the errors, as text.
+
+        width: as for `by_length`.
+        """
+        summary = self.to_dict(width)
         rows = {_band(row): row for row in summary["by_length"]} | {"all": summary}
         side = max(map(len, [*rows, "length"]))
         lines = ["length".ljust(side) + "".join(f"{name:>11}" for name in ("mazes", *_SHARES))]
