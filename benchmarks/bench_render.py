@@ -7,7 +7,8 @@ from PIL import Image
 
 import mazekit as mk
 from benchmarks.harness import Case, allowance, command
-from mazekit.render import palette
+from mazekit.render import motion, palette
+from mazekit.render.terminal import Painter
 
 COLOURS = palette.colours(palette.THEMES["light"])
 
@@ -20,6 +21,7 @@ def cases(scratch):
     for name, result in results.items():
         yield from stills(scratch, name, result)
     yield from tilings(scratch)
+    yield from screens()
     yield from sheets(scratch)
     yield from films(scratch)
     yield from commands(scratch)
@@ -91,26 +93,38 @@ def tilings(scratch):
         "polar": {"tiling": "polar"},
         "woven": {"weave": 0.3},
         "stacked": {"levels": 4},
-        "wrapped": {"wrap": "torus"},
     }
-    for side in (30, 1000):
+    heat, film = {"layers": "path,distance"}, {"duration": 1}
+    jobs = {
+        30: [("png", {}), ("svg", heat), ("pdf", {}), ("gif", film), ("html", {})],
+        200: [("png", heat), ("pdf", {}), ("gif", film)],
+        1000: [("png", {}), ("svg", {})],
+    }
+    for side, media in jobs.items():
         plain = mk.solve(mk.generate(side, side, seed=81), "bfs")
-        media = {"png": {}, "svg": {}}
-        if side < 100:
-            media |= {"pdf": {}, "gif": {"duration": 3}, "html": {}}
         for name, shape in kinds.items():
             rows = round(side * {"polar": 0.56, "stacked": 0.5}.get(name, 1))
             result = mk.solve(mk.generate(rows, seed=81, **shape), "bfs")
-            for kind, options in media.items():
+            for kind, options in media:
                 ours = saver(result, scratch / f"ours.{kind}", **options)
                 peer = {"squares": saver(plain, scratch / f"peer.{kind}", style="thin", **options)}
-                yield Case(
-                    f"{kind.upper()}, about {side**2:,} {name} cells", ours, peer, floor=True
-                )
+                medium = kind.upper() + " heat map" * (options is heat)
+                yield Case(f"{medium}, about {side**2:,} {name} cells", ours, peer, floor=True)
+
+
+def screens():
+    painter = Painter(0.5, palette.THEMES["dark"])
+    result = mk.solve(mk.generate(59, 118, seed=81), "bfs")
+
+    def watch():
+        return [painter.draw(scene) for scene in motion.scenes(result, 20)]
+
+    yield Case("a second of --watch, filling 237x60 characters", watch, **allowance(1))
+    yield Case("a notebook's picture, 59x118 cells", result._repr_mimebundle_)
 
 
 def sheets(scratch):
-    for count, side in ((1, 20), (10, 20), (50, 20), (1, 200)):
+    for count, side in ((1, 20), (10, 20), (1, 200)):
         mazes = [mk.generate(side, side, seed=seed) for seed in range(count)]
 
         def matplotlib(mazes=mazes):
@@ -129,7 +143,7 @@ def films(scratch):
     subjects = {
         "gas on 5x5 cells": mk.solve(mk.generate(5, 5, seed=81), "gas", seed=81),
         "gas on 30x30 cells": gas,
-        "dfs on 300x300 cells": mk.solve(mk.generate(300, 300, seed=81), "dfs"),
+        "dfs on 200x200 cells": mk.solve(mk.generate(200, 200, seed=81), "dfs"),
         "carving 30x30 cells": mk.carving(30, 30, seed=81),
     }
     for name, subject in subjects.items():

@@ -168,6 +168,14 @@ def test_long_walls_cover_the_shut_sides_and_nothing_else(tiling, mask):
         assert tree.query(np.column_stack([these.real, these.imag]))[0].max() < 0.06
 
 
+def test_plots_with_arrows_leave_a_figure_s_layout_alone():
+    figure = Figure((6, 3), layout="constrained")
+    for ax in figure.subplots(1, 2):
+        made("polar", seed=1).plot(ax)
+    figure.draw_without_rendering()
+    assert min(ax.get_position().width for ax in figure.axes) > 0.45
+
+
 def test_rings_are_true_arcs(tmp_path):
     mk.save(made("polar", seed=1), tmp_path / "a.svg")
     arcs = (tmp_path / "a.svg").read_text().split('class="walls"')[1].split("</g>")[0].split("a")

@@ -31,7 +31,7 @@ class _Line(PathPatch):
         super().__init__(
             path, fill=False, edgecolor=colour, capstyle=cap, snap=False, zorder=zorder
         )
-        self.set_clip_on(False)
+        self.set(clip_on=False, in_layout=False)
         self._width, self._least = line.width, 0.4 * (line.ink == PATH)
 
     def draw(self, renderer: Any) -> None:
@@ -44,7 +44,7 @@ class _Marks(Line2D):
     def __init__(self, points: Array, marker: str, size: float, colour: str) -> None:
         style: dict[str, Any] = {"linestyle": "", "markeredgewidth": 0, "snap": False}
         super().__init__(points.real, points.imag, marker=marker, color=colour, **style)
-        self.set(clip_on=False, zorder=_ENDS)
+        self.set(clip_on=False, in_layout=False, zorder=_ENDS)
         self._size = size
 
     def draw(self, renderer: Any) -> None:
