@@ -64,6 +64,7 @@ WORDS = [
         b"0 x 0\n",
     ),
     *(b"0 = wall\n", b'"goals": [[1, 1], [3, 3]]', b'"x":', b"0x0f", b"NESW\n", b"\x1f", b"wall"),
+    *(b"0b101", b"1010 ", b"\n- [1, 0]", b'\n- "#.#"', b"A title\n"),
     *(b"3 3\n", b"99999 x 99999\n", b"START-->", b"<--END", b"start = (1, 1) goal = (3, 3)\n"),
 ]
 OPTIONS = {

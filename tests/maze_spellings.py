@@ -166,7 +166,16 @@ def bits(rng):
     order = pick(rng, *permutations((1, 2, 4, 8)))
     values = sum(bit * side for bit, side in zip(order, sides_of(maze), strict=True))
     values ^= pick(rng, 0, 15)
-    form, separator = pick(rng, ("X", ""), ("x", " "), ("d", ","), ("2d", " "), ("#04x", ", "))
+    form, separator = pick(
+        rng,
+        ("X", ""),
+        ("x", " "),
+        ("d", ","),
+        ("2d", " "),
+        ("#04x", ", "),
+        ("#b", ","),
+        ("04b", " "),
+    )
     rows = [separator.join(format(each, form) for each in row) for row in values.tolist()]
     if form == "X":
         return (

@@ -312,7 +312,14 @@ def test_a_blocked_matrix_has_no_path():
         ("X: libre, .: mur\nSX.\n.XE", {}, "legend.*--wall"),
         ("# ###\n#   #\n### #\nfrom (1, 1) to (1, 3)", {}, "1,1 in the notes"),
         ('{"grid": ["# ###", "#   #", "### #"], "held": {"x": 1, "y": 1}}', {}, "in the notes"),
-        ("#@###\n#   #\n###$#", {}, "'@'.*may be an end"),
+        ("#@###\n# ? #\n###$#", {}, r"'\?'.*may be an end"),
+        ("5,5\n0,1\n4,4\n\n0,0\n1,2\n2,2\n3,2\n", {}, "positions or edges"),
+        ("".join(f"{n} {n + 7}\n" for n in range(60)), {}, "positions or edges"),
+        ("**#**\n*****\n*---*\n*****\n**$**", {}, "--wall"),
+        ("about 1,1,1,1,1\n1,S,0,E,1\n1,1,1,1,1", {}, "line 1"),
+        ("S,,X,,\n,X,,,X\n,,,X,E,checked", {}, "line 3|separator"),
+        ("1, 1, 1\n0, 0, 1\n1, 1, 1", CORNERS, "--wall 0"),
+        ("5 7\n*******\nS******\n**---**\n******E\n*******", {}, "--wall"),
         ("S 1 1 0\n0 0 1 0\n1 0 1 1\n1 1 0 E", {}, "--wall 0"),
         (text_of(MAZE, wall="0", floor="X"), {}, "border may be wall and 'X' open"),
         (text_of(MAZE, " ", wall="3", floor="0", start="1", goal="2"), {}, "border of '3'"),
@@ -344,6 +351,17 @@ def test_refusals_name_the_cause(text, options, cause):
         ('{"maze": [[0, 0, 0]], "start": [0, 1], "goals": [[0, 2], [0, 0]]}', {}, "ESE"),
         ("* *-*\n|O|O|\n* * *\n|O O|\n*-* *", {}, "#S###\n# # #\n# # #\n#   #\n###E#"),
         ("11111\n1m0e1\n11111", {}, "#####\n#S E#\n#####"),
+        ("#@###\n#   #\n###$#", {}, "#S###\n#   #\n###E#"),
+        ("#X###\n#X C#\n###X#", {"wall": "#"}, "# ###\n#   #\n### #"),
+        ("maze:\n  - [2, 0, 1]\n  - [1, 0, 3]\nname: a", {}, "S.#\n#.E"),
+        ('rows:\n- "..#"\n- "#.."\nstart: [0, 0]\ngoal: [1, 2]', {}, "S.#\n#.E"),
+        ('Level 1\n{"grid": [[{"type": "start"}, {"type": "wall"}, {"type": "end"}]]}', {}, "S#E"),
+        ("+----+\n|S * |\n|  *F|\n+----+", {}, "######\n#S # #\n#  #E#\n######"),
+        ("1101 1001 1100\n0101 0111 0101\n0011 1010 0110\n\n# RESULTS", {},
+         "#######\n# #   #\n# # # #\n# # # #\n# ### #\n#     #\n#######"),
+        ("x xx \nS x  \nx    \n  xF ", {}, "#.##.\nS.#..\n#....\n..#E."),
+        ("#######\n#S====#\n#=###=#\n#=====#\n####E##", {},
+         "#######\n#S    #\n# ### #\n#     #\n####E##"),
         ("###Z#\n#S  #\n#####", {}, "###E#\n#S  #\n#####"),
         ('{"grid": ["#####", "#@ $#", "#####"], "start": [1, 1], "end": [1, 3]}', {},
          "#####\n#S E#\n#####"),
@@ -420,3 +438,18 @@ def test_sources(tmp_path):
     ):
         with pytest.raises(MazeError, match=cause):
             mk.load(source)
+
+
+@pytest.mark.parametrize("kind", CLEAN)
+def test_a_damaged_first_or_last_row_is_never_dropped_as_a_note(kind):
+    rng, lines = np.random.default_rng(3), CLEAN[kind].splitlines()
+    for slip in ("ab", "about ", " top row", "Wall", "12", "?", "x"):
+        for row in (0, -1):
+            for at in (0, len(lines[row]), int(rng.integers(len(lines[row])))):
+                damaged = [*lines]
+                damaged[row] = lines[row][:at] + slip + lines[row][at:]
+                try:
+                    found = mk.loads("\n".join(damaged))
+                except MazeError:
+                    continue
+                assert found.shape[0] == MAZE.shape[0], damaged[row]

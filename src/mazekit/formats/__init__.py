@@ -45,11 +45,12 @@ def load(
 ) -> Maze:
     """Read a maze from a file, whatever its suffix, or from an image.
 
-    `source` is a path, an open file, a Pillow image, or an array of grey, RGB or RGBA pixels.
-    `start` and `goal` replace the file's own ends. `wall` lists the characters that are walls,
-    or is "dark", "light" or a colour for a picture. `format` names a row of `FORMATS`.
-    `swap_colours` makes a picture's red mark the start, and its green or blue one the goal.
-    `unknown="open"` lets paths cross the unknown space of a robot's map.
+    source: a path, an open file, a Pillow image, or an array of grey, RGB or RGBA pixels.
+    start, goal: replace the file's own ends.
+    wall: the characters that are walls; for a picture "dark", "light" or a colour.
+    format: skips detection, as "csv", "drawing", "bits" or "pixels" do.
+    swap_colours: a picture's red mark is the start, and its green or blue one the goal.
+    unknown: "open" lets paths cross the unknown space of a robot's map.
 
     Raises `MazeError` for a file that is missing, is no maze, or can be read in more than one way.
 
@@ -78,7 +79,14 @@ def loads(
     swap_colours: bool = False,
     unknown: Unknown | None = None,
 ) -> Maze:
-    """Read a maze from text or bytes, as `load` does from a file."""
+    """Read a maze from text or bytes.
+
+    content: what a file would hold.
+    start, goal, wall, format, swap_colours, unknown: as for `load`.
+
+    >>> loads("S.#\\n#.E")
+    <Maze of 2 x 3 squares, start=(0, 0), goals=((1, 2),)>
+    """
     if isinstance(content, str):
         content = content.encode(errors="replace")
     if not isinstance(content, bytes | bytearray | memoryview):
@@ -107,12 +115,12 @@ def _read(data: bytes, format: str | None, request: Request) -> Maze:
 
 
 def dumps(thing: Maze | Result, format: str | None = None, *, breadcrumbs: bool = False) -> str:
-    """A maze or a result as text, by default in the characters that it was read in.
+    """A maze or a result as text.
 
-    A maze that is not on the plain square grid is written as JSON.
-
-    A path is drawn with `o`, or with `< > ^ v` where it may keep loops. `breadcrumbs` adds a
-    dot on the other squares that the solver touched.
+    thing: a path is drawn with `o`, or with `< > ^ v` where it may keep loops.
+    format: such as "blocks", "csv" or "box". By default the characters that the maze was read in,
+        or JSON if it is not on the plain square grid.
+    breadcrumbs: adds a dot on the other squares that the solver touched.
     """
     on_squares = getattr(getattr(thing, "maze", thing), "on_squares", True)
     name = one_of("format", format or ("text" if on_squares else "json"), FORMATS)
@@ -136,14 +144,14 @@ def encode(thing: Maze | Result, format: str, **options: Any) -> bytes:
 
 
 def length_in_cells(result: Result) -> int | None:
-    """The moves from cell to cell, if the maze came from a micromouse file or a drawing."""
+    """The moves of `result` from cell to cell, if it came from a micromouse file or a drawing."""
     if not (result.solved and result.maze.source.in_cells):
         return None
     return max(int(np.count_nonzero((result.path & 1).all(axis=1))) - 1, 0)
 
 
 def in_its_own_terms(result: Result) -> dict[str, Any]:
-    """What `solve --json` adds for the kind of file that the maze was read from.
+    """What `solve --json` adds to `result` for the kind of file that it came from.
 
     `length_in_cells` is for a drawing, `pixels` is the path as [row, col] in a picture, and
     `metres` is the path as [x, y] on a ROS map.
@@ -159,7 +167,7 @@ def in_its_own_terms(result: Result) -> dict[str, Any]:
 
 
 def overlay(result: Maze | Result) -> "Image | None":
-    """The answer drawn on the picture that the maze was read from, if there was one."""
+    """`result` drawn on the picture that its maze was read from, if there was one."""
     if not isinstance(result, Result) or not (picture := result.maze.source.picture):
         return None
     return resolve("formats.pictures.overlay:draw")(result, picture)  # type: ignore[no-any-return]

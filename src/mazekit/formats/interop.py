@@ -17,7 +17,11 @@ _INSTEAD = "to_networkx and to_scipy take any tiling"
 
 
 def from_mazelib(source: Any, start: End | None = None, goal: Ends | None = None) -> Maze:
-    """A mazelib `Maze` or its grid. An entrance that mazelib puts in the outer wall is opened."""
+    """The maze of a mazelib `Maze`. An entrance that mazelib puts in the outer wall is opened.
+
+    source: a mazelib `Maze`, or its grid.
+    start, goal: replace its own ends.
+    """
     grid = getattr(source, "grid", source)
     if grid is None:
         raise MazeError("the mazelib maze has no grid yet: call its generate() first")
@@ -41,10 +45,11 @@ def to_mazelib(maze: Maze) -> Any:
 
 
 def from_connection_list(source: Any, start: End | None = None, goal: Ends | None = None) -> Maze:
-    """A maze-dataset maze, or its `connection_list`: 2 × rows × cols of passages down and right.
+    """The maze of one of maze-dataset's.
 
-    The maze's own `start_pos` and `end_pos` are cells, and become squares. `start` and `goal`
-    are squares, as everywhere in mazekit.
+    source: such a maze, or its `connection_list`: 2 × rows × cols of passages down and right. Its
+        `start_pos` and `end_pos` are cells, and become squares.
+    start, goal: squares that replace those ends.
 
     >>> print(from_connection_list([[[0, 0]], [[1, 0]]]))
     #####
@@ -114,10 +119,13 @@ def from_scipy(
     *,
     cells: bool = False,
 ) -> Maze:
-    """The maze of an adjacency matrix whose nodes are numbered row by row over `shape`.
+    """The maze of an adjacency matrix.
 
-    Nodes are squares, and one with no entry is a wall. With `cells` they are the cells of a
-    lattice, as in a spanning tree of a grid, and a missing edge is a wall.
+    matrix: sparse or dense. Its nodes are squares, and one with no entry is a wall.
+    shape: the rows and columns over which the nodes are numbered, row by row.
+    start, goal: the ends, as squares.
+    cells: the nodes are the cells of a lattice, as in a spanning tree of a grid, and a missing
+        edge is a wall.
     """
     from scipy.sparse import coo_array
 
@@ -159,10 +167,12 @@ def to_networkx(maze: Maze) -> Any:
 def from_networkx(
     graph: Any, start: End | None = None, goal: Ends | None = None, *, cells: bool = False
 ) -> Maze:
-    """The maze of a graph whose nodes are `(row, col)`.
+    """The maze of a networkx graph.
 
-    Nodes are the open squares. With `cells` they are the cells of a lattice, as in a spanning
-    tree of `grid_2d_graph`, and a missing edge is a wall.
+    graph: its nodes are the open squares, as `(row, col)`.
+    start, goal: replace any ends that `to_networkx` left in it.
+    cells: the nodes are the cells of a lattice, as in a spanning tree of `grid_2d_graph`, and a
+        missing edge is a wall.
     """
     if tiling := getattr(graph, "graph", {}).get("tiling"):
         raise MazeError(f"from_networkx makes squares, not {tiling}; keep such a maze as .json")

@@ -41,12 +41,10 @@ FORMATS = {
         (".npy",),
         binary=True,
     ),
-    "drawing": Format("+---+ and |", _DRAWING, "formats.text.sketching:drawing"),
-    "box": Format("box-drawing characters", _DRAWING, "formats.text.sketching:box"),
-    "underscore": Format(
-        "_ and |", _DRAWING, "formats.text.sketching:underscore", keeps_ends=False
-    ),
-    "micromouse": Format("o---o, with S and G", _DRAWING, "formats.text.sketching:micromouse"),
+    "drawing": Format("+---+ and |", _DRAWING, "formats.sketching:drawing"),
+    "box": Format("box-drawing characters", _DRAWING, "formats.sketching:box"),
+    "underscore": Format("_ and |", _DRAWING, "formats.sketching:underscore", keeps_ends=False),
+    "micromouse": Format("o---o, with S and G", _DRAWING, "formats.sketching:micromouse"),
     "maz": Format(
         "micromouse, one byte a cell",
         "formats.exact.micromouse:read_maz",

@@ -3,9 +3,7 @@
 Both count x to the right and y upward. The start is the bottom-left cell and the goal the centre.
 """
 
-import io
 import math
-import re
 
 import numpy as np
 
@@ -13,14 +11,13 @@ from mazekit.core.maze import Maze
 from mazekit.errors import MazeError
 from mazekit.formats.edges import from_sides, to_edges
 from mazekit.formats.ends import Request, with_ends
+from mazekit.formats.exact.cell_tables import LINE, PUNCTUATION, sides_of_cells
 from mazekit.formats.printing import Thing, maze_of
 from mazekit.formats.text.characters import Text
 from mazekit.kernels.arrays import Array
 
 _BITS = np.array([1, 2, 4, 8], np.uint8)  # north, east, south, west
 _SIDES = (16, 32)
-_SEPARATORS = bytes.maketrans(b",;\t\x1f", b"    ")
-_LINE = re.compile(rb"\s*+(\d{1,9}) ++(\d{1,9})((?: ++[01]){4}) *+(?:\n|\Z)")
 
 
 def read_maz(data: bytes, request: Request) -> Maze:
@@ -42,8 +39,8 @@ def write_maz(thing: Thing, breadcrumbs: bool = False) -> bytes:
 
 def is_num(text: Text) -> bool:
     """Whether the first lines list different cells, as no matrix of 0 and 1 can for long."""
-    lines = [line for line in text.data[:400].translate(_SEPARATORS).split(b"\n") if line.strip()]
-    found = [cell for line in lines[:5] if (cell := _LINE.fullmatch(line))]
+    lines = [line for line in text.data[:400].translate(PUNCTUATION).split(b"\n") if line.strip()]
+    found = [cell for line in lines[:5] if (cell := LINE.fullmatch(line))]
     if len({(cell[1], cell[2]) for cell in found}) < len(lines[:5]):
         return False
     if len(found) == 5:
@@ -57,25 +54,7 @@ def is_num(text: Text) -> bool:
 
 def from_num(text: Text, request: Request) -> Maze:
     """A line `x y N E S W` for each cell, in any order."""
-    try:
-        table = np.loadtxt(
-            io.BytesIO(b"0 0 0 0 0 0\n" + text.data.translate(_SEPARATORS)), np.int32, ndmin=2
-        )[1:]
-    except (ValueError, OverflowError):
-        table = np.empty((0, 6), np.int32)
-    if not len(table) or table.min() < 0 or table[:, 2:].max() > 1:
-        lines = enumerate(text.data.translate(_SEPARATORS).split(b"\n"), text.first_line)
-        bad = next((n for n, line in lines if line.strip() and not _LINE.fullmatch(line)), 1)
-        raise MazeError(f"line {bad} is not 'x y N E S W' with 0 or 1 for each wall")
-    x, y = table[:, 0], table[:, 1]
-    width, height = int(x.max()) + 1, int(y.max()) + 1
-    if width * height != len(table) or np.bincount(x * height + y).max() > 1:
-        raise MazeError(
-            f"the {len(table):,} lines do not list each of {height:,} x {width:,} cells once"
-        )
-    sides = np.empty((width, height, 4), bool)
-    sides[x, y] = table[:, 2:]
-    return _to_maze(sides, request)
+    return _to_maze(sides_of_cells(text, "'x y N E S W'", 0), request)
 
 
 def write_num(thing: Thing, breadcrumbs: bool = False) -> bytes:

@@ -16,13 +16,15 @@ _FLAGS = {"start": "S", "goal": "E", "end": "E", "exit": "E", "wall": "#", "bloc
 _Found = list[tuple[str, list[Any]]]  # each list of rows, with its key
 
 
-def unwrap(text: Text) -> tuple[Text, Notes, bytes] | None:
-    """As `lists.unwrap`. None if the text is not valid JSON."""
+def unwrap(text: Text, begin: int) -> tuple[Text, Notes, bytes] | None:
+    """As `lists.unwrap`, for the JSON from `begin` on. None if that is not valid, or one row."""
     found: _Found = []
+    whole = text.spell(text.data)
     try:
-        rest = json.dumps(
-            _take_rows(json.loads(text.spell(text.data)), "", found), ensure_ascii=False
-        )
+        document, end = json.JSONDecoder().raw_decode(whole, begin)
+        if re.match(r"[\s,]*+[]\[{}]", whole[end:]):
+            return None
+        rest = json.dumps(_take_rows(document, "", found), ensure_ascii=False)
     except RecursionError:
         raise MazeError("the JSON is nested too deeply to be a maze") from None
     except ValueError:
@@ -32,7 +34,8 @@ def unwrap(text: Text) -> tuple[Text, Notes, bytes] | None:
         raise MazeError(
             f"the JSON holds {'more than one' if found else 'no'} list of a maze's rows"
         )
-    rows, notes = found[0][1], Notes(words=rest[: 1 << 16], listed=True)
+    words = "\n".join(filter(str.strip, (whole[:begin], rest, whole[end:])))
+    rows, notes = found[0][1], Notes(words=words[: 1 << 16], listed=True)
     if isinstance(rows[0], str):
         return from_rows([row] for row in rows), notes, b""
     if isinstance(rows[0][0], dict):

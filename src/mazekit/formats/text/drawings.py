@@ -14,7 +14,7 @@ from mazekit.core.maze import Maze
 from mazekit.errors import MazeError
 from mazekit.formats.edges import from_edges
 from mazekit.formats.ends import Request
-from mazekit.formats.text import margins
+from mazekit.formats.text import grids, margins
 from mazekit.formats.text.characters import SPACE, Sheet, Text, blocks, codes_of, to_bytes, to_sheet
 from mazekit.formats.text.headers import Notes
 from mazekit.formats.text.marks import (
@@ -72,6 +72,10 @@ def to_maze(text: Text, request: Request, notes: Notes) -> Maze:
         lattice, strokes = _underscored(sheet), {"_", "|"}
     else:
         lattice, strokes = _dashed(sheet), {"+", "-", "|"}
+    if lattice.down.size == 2 and len(wall := WALLS & counts.keys()) == 1:  # a frame round blocks
+        (code,) = codes_of(wall, sheet.names)
+        sheet = sheet.holding(np.where(sheet.mask(strokes), np.uint8(code), sheet.codes))
+        return grids.to_maze(sheet, sheet.census(), request, notes)
     maze = from_edges(lattice.across, lattice.down)
     maze.source.in_cells, maze.source.style = True, lattice.kind
     marks = _marks(sheet, counts, strokes, lattice, maze, request)

@@ -1,6 +1,11 @@
-"""Grids of one symbol a square: deciding which symbols are walls, floor and ends."""
+"""Grids of one symbol a square: deciding which symbols are walls, floor and ends.
+
+Each symbol that custom or a closed border names is proposed as the wall. A reading stands if it
+explains every other symbol: as the floor, a drawn path, or an end.
+"""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +19,7 @@ from mazekit.formats.text.characters import Sheet
 from mazekit.formats.text.headers import Notes
 from mazekit.formats.text.marks import (
     FLOOR,
+    GOALS_OF,
     TRAIL,
     WALLS,
     Marks,
@@ -32,38 +38,48 @@ _PLAIN = FLOOR | TRAIL | set("SEFG")
 _BITS = {"0", "1"}
 
 
+class _Grid(NamedTuple):
+    """All that a reading must explain."""
+
+    sheet: Sheet
+    counts: dict[str, int]
+    notes: Notes
+    roles: Roles
+
+
 def to_maze(sheet: Sheet, counts: dict[str, int], request: Request, notes: Notes) -> Maze:
     """The maze of a sheet that holds nothing but its squares. `counts` is its census."""
     roles = _roles(counts, request, notes)
-    read = partial(_read, sheet, counts, request, notes, roles)
-    if request.wall:
-        return read(_named(counts, request.wall))
-    if roles.walls:
-        return read(roles.walls)
-    known = WALLS & counts.keys() - roles.floor - roles.start - roles.goal
-    if known == {"1"} and "0" in counts and "0" not in roles.floor:
-        own = notes.own and (notes.listed or counts.keys().isdisjoint("23"))
+    read = partial(_read, _Grid(sheet, counts, notes, roles))
+    if request.wall or roles.walls:
+        return read(request, _named(counts, request.wall) if request.wall else roles.walls)
+    symbols = counts.keys() - roles.floor - roles.start - roles.goal
+    known, floors = WALLS & symbols, FLOOR & symbols
+    if known == {"1"} and "0" in floors:
+        own = notes.own and (notes.listed or symbols.isdisjoint("23"))
         if counts.get("3", 0) > 8 and not own and is_closed(sheet.mask({"3"})):
             raise MazeError(f"the border of '3' may be wall or goals; {_NAME_THEM}")
-        return polarity.choose(read, sheet, counts["1"], own)
+        return polarity.choose(lambda wall: read(request, {wall}), sheet.mask(known), "10", own)
     if len(known) == 1 and counts.keys() - known <= _PLAIN:
-        maze = read(known)
-        if " " not in counts and polarity.is_inside_out(maze):
-            doubt = f"the border may be wall and {min(known)!r} open; {_NAME_THEM}"
-            if counts.keys() & FLOOR - set(".-"):  # With our own floors it may be a stored maze.
-                raise MazeError(doubt)
-            maze.source.note = doubt
-        return maze
+        if " " in counts or len(floors) != 1:
+            return read(request, known)
+        wall, floor = *known, *floors
+        return polarity.choose(
+            lambda each: read(request._replace(wall=each * (each == floor)), {each}),
+            sheet.mask(known),
+            wall + floor,
+            floor == "." or (floor == "-" and notes.own),
+        )
     walls = sorted(known, key=lambda each: -counts[each])
     # An unfamiliar symbol all round the edge is wall, as 0 is where nothing else could be.
     edge = sheet.names[np.bincount(border(sheet.codes)).argmax()]
-    familiar = _PLAIN | roles.floor | set("sefg")
-    if not known and counts.keys() & set(" ."):
-        familiar.remove("0")
-    if edge not in familiar and is_closed(sheet.mask({edge})):
+    lone_zero = edge == "0" and not known and not counts.keys().isdisjoint(" .")
+    if (lone_zero or edge not in {*_PLAIN, *roles.floor, *"sefg"}) and is_closed(
+        sheet.mask({edge})
+    ):
         walls.insert(0, edge)
-    proposals = {f"--wall {each!r}": partial(read, {each}) for each in walls}
-    return only("which symbol is wall", proposals) if proposals else read(set())
+    proposals = {f"--wall {each!r}": partial(read, request, {each}) for each in walls}
+    return only("which symbol is wall", proposals) if proposals else read(request, set())
 
 
 def with_walls(sheet: Sheet, walls: set[str]) -> Maze:
@@ -82,8 +98,6 @@ def _roles(counts: dict[str, int], request: Request, notes: Notes) -> Roles:
         roles = legend(notes.words, counts.keys() - _BITS if request.wall else counts, request)
         if len(roles.floor & _BITS) == 1 and not roles.walls:
             roles.walls.update(_BITS - roles.floor & counts.keys())
-        if len(roles.walls & _BITS) == 1:
-            roles.floor.update(_BITS - roles.walls)
         if any(roles):
             return roles
     return customary(counts)
@@ -97,83 +111,71 @@ def _named(counts: dict[str, int], wall: str) -> set[str]:
     return named
 
 
-def _read(
-    sheet: Sheet,
-    counts: dict[str, int],
-    request: Request,
-    notes: Notes,
-    roles: Roles,
-    walls: set[str],
-) -> Maze:
+def _read(grid: _Grid, request: Request, walls: set[str]) -> Maze:
     """The maze with these walls, if the user named them or every other symbol is explained."""
+    sheet, counts, notes, roles = grid
     others = {symbol: counts[symbol] for symbol in counts.keys() - walls}
     marks = find_marks(sheet, others, request, roles)
-    floor = others.keys() - marks.start_symbols - marks.goal_symbols
-    strange = floor - FLOOR - roles.floor - (_BITS if walls < _BITS else set())
-    strange -= {each for each in floor & TRAIL if marks.start or counts[each] > 2}
-    if len(kinds := floor & FLOOR - {".", "·"} - roles.floor) > 1:
-        strange |= kinds - {max(sorted(kinds), key=counts.__getitem__)}
-    rare = {each for each in strange if counts[each] <= 2}
+    rest = others.keys() - marks.start_symbols - marks.goal_symbols
+    floors = rest & (FLOOR | roles.floor | (_BITS if walls < _BITS else set()))
+    usual = max(sorted(floors - {".", "·"} or rest), key=counts.__getitem__, default="")
+    guessed = bool(walls and not floors and counts.get(usual, 0) > 2)  # for want of any other floor
+    trail = {each for each in rest & TRAIL if marks.start or counts[each] > 2}
+    strange = rest - trail - floors - {usual * guessed}
+    strange |= (floors & FLOOR) - {usual, ".", "·"} - roles.floor
     maze = with_walls(sheet, walls)
-    if request.wall and rare:  # They may be ends, unless they stand in the border's gaps anyway.
-        inside = sheet.cut(slice(1, -1), slice(1, -1))
-        marks = marks._replace(unsure=marks.unsure or bool(inside.find(rare, 1)))
-        if marks.start and marks.goals and request.start is request.goal is None:
-            maze.source.note = f"read {listing(rare)} as open; for other ends give --start, --goal"
-    maze.source.style = _style(walls, floor, marks, sheet.separator)
-    if request.wall:
+    maze.source.style = _style(walls, rest, marks, sheet.separator)
+    if request.wall:  # Strange symbols may be ends, unless they stand in the border's gaps anyway.
+        if strange and sheet.cut(slice(1, -1), slice(1, -1)).find(strange, 1):
+            marks = marks._replace(unsure=True)
+        lone = {each for each in strange if counts[each] <= 2}
+        if lone and marks.start and marks.goals and request.start is request.goal is None:
+            maze.source.note = f"read {listing(lone)} as open; for other ends give --start, --goal"
         return settle(maze, marks, notes, request, sheet.extent)
-    floored = not walls or floor & (FLOOR | roles.floor) or walls | floor >= _BITS
-    guessed = "" if floored else max(others, key=others.__getitem__, default="")
-    guessed = guessed if guessed in strange - rare else ""  # the floor, for want of any other
-    if common := strange - rare - {guessed}:
+    if common := {each for each in strange if counts[each] > 2}:
         raise unknown_symbol(sheet, common, _NAME_THEM)
-    if rare - {guessed}:
-        _check_ends_stand_on(sheet, rare - {guessed}, maze, marks, notes, request)
-    if not walls and len(floor) > 1 and not _is_bare_floor(sheet, floor, marks):
-        raise MazeError(f"cannot tell which of {listing(floor)} is wall; {_NAME_THEM}")
     maze = settle(maze, marks, notes, request, sheet.extent)
-    familiar = (
-        walls <= WALLS
-        and guessed in ("", "O")
-        and (floor - rare != {"o"} or marks.start or walls < {"x", "X"})
-    )
-    doubted = not (familiar or not walls or roles.walls or (floor & set(" .·") and not guessed))
-    if (
-        doubted
-        and len(counts.keys() & _BITS) < 2
-        and not _holds_together(maze, marks, walls <= WALLS)
-    ):
-        raise MazeError(f"cannot tell which of {listing(walls | floor)} is wall; {_NAME_THEM}")
+    _check_ends_stand_on(sheet, strange, maze)
+    custom = walls <= WALLS
+    if not walls:
+        sure = len(rest) < 2 or _is_bare_floor(sheet, rest, marks)
+    elif custom and rest - strange == {"o"}:  # a path that fills the floor, or the floor itself
+        sure = bool(marks.start) or walls < {"x", "X"} or _is_walled(maze, marks, custom)
+    elif (guessed and usual not in trail) or not (custom or rest & set(" .·")):
+        sure = (custom and usual == "O") or _is_walled(maze, marks, custom)
+    else:
+        sure = not strange or _is_joined(maze)
+    if not (sure or roles.walls or (counts.keys() >= _BITS and not strange)):
+        raise MazeError(f"cannot tell which of {listing(walls | rest)} is wall; {_NAME_THEM}")
     return maze
 
 
-def _holds_together(maze: Maze, marks: Marks, familiar: bool) -> bool:
-    """Whether guessed symbols make a walled maze, and not obstacles or a maze in an open margin."""
-    walls, inside = maze.walls, maze.walls[1:-1, 1:-1]
-    if not is_closed(walls) or inside.mean() > 2 / 3:
-        return False
-    margin = border(inside).sum().item() <= 2
-    if is_lattice(walls):
-        return bool(familiar or not margin or marks.start or not border(walls).all())
-    shut = (~border(walls)).sum().item() <= 2
-    return shut and not margin and (not (maze.start and maze.goals) or polarity.moves(maze) >= 0)
+def _is_joined(maze: Maze) -> bool:
+    """A reading that rests on a guess must not leave the ends apart."""
+    return not (maze.start and maze.goals) or polarity.fit(maze).length >= 0
 
 
-def _check_ends_stand_on(
-    sheet: Sheet, rare: set[str], maze: Maze, marks: Marks, notes: Notes, request: Request
-) -> None:
+def _check_ends_stand_on(sheet: Sheet, lone: set[str], maze: Maze) -> None:
     """A lone symbol may be an end, a door or a trap. Only an end that is put there explains it."""
-    marked = marks._replace(unsure=not (marks.start or marks.goals))  # Gaps tell no direction.
-    ends = settle(maze, marked, notes, request, sheet.extent)
-    places = [at for at in sheet.find(rare, 600) if at not in (ends.start, *ends.goals)]
-    if places:
+    places = sheet.find(lone, 2 * len(lone)) if lone else []
+    if places := [at for at in places if at not in (maze.start, *maze.goals)]:
         symbol = sheet.names[sheet.codes[places[0]]]
         advice = (
             "it may be an end, in row {} and column {} from 0: give --start ROW,COL and --goal"
             " ROW,COL if so, and else name the walls with --wall CHARS"
         ).format(*sheet.find({symbol}, 1)[0])
         raise unknown_symbol(sheet, {symbol}, _NAME_THEM if len(places) > 2 else advice)
+
+
+def _is_walled(maze: Maze, marks: Marks, familiar: bool) -> bool:
+    """Whether guessed symbols make a walled maze, and not obstacles or a maze in an open margin."""
+    walls, inside = maze.walls, maze.walls[1:-1, 1:-1]
+    if not is_closed(walls) or inside.mean() > polarity.MOST:
+        return False
+    gaps, margin = (~border(walls)).sum().item(), border(inside).sum().item() <= 2
+    if is_lattice(walls):
+        return bool(familiar or not margin or marks.start or gaps)
+    return bool(gaps <= 2 and (not margin or (familiar and gaps)) and _is_joined(maze))
 
 
 def _is_bare_floor(sheet: Sheet, floor: set[str], marks: Marks) -> bool:
@@ -198,5 +200,5 @@ def _style(walls: set[str], floor: set[str], marks: Marks, separator: str) -> St
     else:
         return Style()
     start, goal = min(marks.start_symbols, default="?"), min(marks.goal_symbols, default="?")
-    usable = {"S": "EFGT", "A": "B"}.get(start.upper(), "")
-    return style._replace(start=start, goal=goal) if goal.upper() in {*usable} else style
+    usable = start in "SsAa" and goal.upper() in {*GOALS_OF[start.upper()]}
+    return style._replace(start=start, goal=goal) if usable else style

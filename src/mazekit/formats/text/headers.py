@@ -1,12 +1,13 @@
-"""Telling a maze's rows from what stands round them: titles, size headers, labels and reports.
+"""Telling a maze's rows from the notes round them: titles, sizes, rules, labels and reports.
 
-A line at the top or the bottom is a row if it is like the typical row, and otherwise a note.
+A line at the top or the bottom is a note if it has the form of one, unless the maze's typical
+rows prove it to be a row: by its width and its symbols, or because it begins as they do.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,24 +18,24 @@ from mazekit.tilings.square import Shape
 MAX_NOTES = 2000  # lines above the maze, and again below it
 START, GOAL = "start|entrance|entry|enter|begin|source", "end|exit|finish|goal|target|destination"
 
+_SAMPLE = 12  # rows that show what is typical
 _GLANCE = 400  # characters that tell what a line is
-_BLANK = ' \t,;"\f\x1f'
-_SURE_ROW = re.compile(r"(?:[^\w=~`\"-]++|[SEFo](?!\w))++|(?:[01SE][, ]*+){7,}")
+_BLANK = " \t,;\f\x1f"
+_PLAIN = re.compile(r"(?:[^\w=~`\"-]++|[SEFo](?!\w))++|(?:[01SE][, ]*+){7,}")
 # Most files need no other pattern, so the rest are compiled on use.
-_NUMBERS = r"(?i)[\s(\[\"]*\d{1,18}(?:[\s,;x×*()\[\]\"]+\d{1,18})*[\s,;)\]\"]*"
-_SIZE = r"(?i)(?:#|//)?[\s\"]*([1-9]\d{0,17}) *[x×] *(\d{1,18})(?![\dx])\b"
-_RULE = (  # The last is Excel's note of the separator.
+_NUMBERS = r"[\s(\[\"]*\d{1,5}(?:[\s,;xX×*()\[\]\"]+\d{1,18}){0,5}[\s,;)\]\"]*"
+_SIZE = r"(?:#|//)?[\s\"]*([1-9]\d{0,17}) *[xX×] *(\d{1,18})(?![\dxX])\b"
+_RULE = (  # or a fence, a date, or Excel's note of the separator
     r"\s*(?:([=~-])\1{2,}|```\w*|\"\"\"?|\d{2,4}([-/.])\d\d\2\d{2,4}[\d :.TZ]*|EOF|sep=.)\s*"
 )
-_PAIR = r"(?=.*[2-9])\d+[ ,;]+\d+[,;]*"
-_TITLE = r"\s*(?:[A-Z][a-z]{2,}:?|[Aa] [a-z]{3,})(?: |$)"
 _LETTERS = r"[^\W\d_]{2,}"
-_CELL = r"[^\s,;|\"'()\[\]]+"
-_PACKED = r"[^,;\t\x1f]*([^\s\w.(\[\"-]\S|(?<![.\d])\d{4}|\b0\d)[^,;\t\x1f]*|\s*[^\s,;]+\s*"
+_PAIR = r"(?=.*[2-9])\d+[\s,;]+\d+\W*"
+_BANNER = r"\s*(\W)\1+ [\w :()-]* \1{2,}\s*"
+_VALUE = r"[^\s,;|\"'()\[\]]+"
+_PACKED = r"[^,;\t\x1f]*([^\s\w.(\[\"-]\S|\.[._]|(?<![.\d])\d{4}|\b0\d)[^,;\t\x1f]*|\s*[^\s,;]+\s*"
 _LISTED_PATH = rb"\n(?:\(\d+, \d+\)\n){3}"
 _ROLE = rf"\b(?:({START})|(?:{GOAL}))"
 _LABEL = rf"(?i)<[-=]* *{_ROLE}\b|{_ROLE} *[-=]*>".encode()
-_BANNER = r"(?i)\s*([#*%])\1+ +(?:maze|level|labyrinth)\b[\w ]* \1{2,}\s*"
 
 
 class Notes(NamedTuple):
@@ -64,14 +65,36 @@ class Notes(NamedTuple):
         )
 
 
+class _Typical(NamedTuple):
+    """What the maze's rows are like."""
+
+    row: str
+    symbols: set[str]
+
+
 def split(text: Text, wall: str) -> tuple[Text, Notes]:
     """The lines from the maze's first row to its last, with any blank ones beside them."""
     text = text.holding(data := _with_labels_as_marks(text.data))
     path = re.search(_LISTED_PATH, data) if b"(" in data else None  # It may be very long.
     end = path.start() + 1 if path else len(data)
-    judge = _Judge(text, end, wall)
-    top, above = judge.peel(heads(data, end), 0)
-    bottom, below = judge.peel(_heads_upward(data, top, end), end)
+    typical = cache(lambda: _typical(text, end))
+
+    def peel(lines: Iterator[tuple[bytes, int]], edge: int) -> tuple[int, list[str]]:
+        """The place after the last note, and all the notes."""
+        notes: list[str] = []
+        for codes, after in islice(lines, MAX_NOTES):
+            if (line := text.spell(codes)).strip(_BLANK):
+                commented = notes and line.rstrip() in ("#", "//") and len(typical().row) > 2
+                if not commented and (_PLAIN.fullmatch(line) or _is_row(line, typical, wall)):
+                    break
+                notes.append(line)
+                edge = after
+        if len(notes) == MAX_NOTES:
+            raise MazeError(f"no maze found within the limit of {MAX_NOTES:,} lines of words")
+        return edge, notes
+
+    top, above = peel(heads(data, end), 0)
+    bottom, below = peel(_heads_upward(data, top, end), end)
     body = Text(data[top:bottom], text.names, 1 + data.count(b"\n", 0, top))
     if not body.data or body.data.isspace():
         if not data or data.isspace():
@@ -81,7 +104,7 @@ def split(text: Text, wall: str) -> tuple[Text, Notes]:
         return body, Notes()
     sizes = [line.strip(_BLANK) for line in above if _numbers(line)]
     first, last = (sum(map(_numbers, lines), ()) for lines in (above, below[::-1]))
-    if last and not re.search("[2-9]", str(last)) and {"0", "1"} & judge.symbols:
+    if last and not re.search("[2-9]", str(last)) and {"0", "1"} & typical().symbols:
         line = body.first_line + count(body.data, ord("\n"))
         raise MazeError(f"line {line} is shorter than the rows above; the file may be cut short")
     words = "\n".join(line for line in above + below[::-1] if not re.fullmatch(_NUMBERS, line))
@@ -103,118 +126,69 @@ def _heads_upward(data: bytes, top: int, end: int) -> Iterator[tuple[bytes, int]
         end = at
 
 
-class _Judge:
-    """Compares lines with the typical rows, which are found only if some line is in doubt."""
-
-    def __init__(self, text: Text, end: int, wall: str) -> None:
-        self.text, self.end, self.wall = text, end, wall
-
-    def peel(self, lines: Iterator[tuple[bytes, int]], edge: int) -> tuple[int, list[str]]:
-        """Skip lines until a row of the maze. Gives the place after the last note, and them all."""
-        notes: list[str] = []
-        for codes, after in islice(lines, MAX_NOTES):
-            if (line := self.text.spell(codes)).strip(_BLANK) or line == '"""':
-                if not self._is_note(line, bool(notes)):
-                    break
-                notes.append(line)
-                edge = after
-        if len(notes) == MAX_NOTES:
-            raise MazeError(f"no maze found within the limit of {MAX_NOTES:,} lines of words")
-        return edge, notes
-
-    @cached_property
-    def rows(self) -> list[str]:
-        """The early lines of the commonest width, leaving out words if that leaves anything."""
-        early = islice(heads(self.text.data, self.end), MAX_NOTES)
-        lines, plain = [], []
-        for line in (self.text.spell(codes).rstrip(" ") for codes, _ in early):
-            if line.strip(_BLANK) and not (re.match(_SIZE, line) or re.fullmatch(_RULE, line)):
-                lines.append(line)
-                plain += [line] * (not _has_word(line) and not re.fullmatch(_PAIR, line))
-                if len(plain) > 11:
-                    break
-        lines = plain or [line for line in lines if not _is_phrase(line)]
-        widths = Counter(map(len, lines))
-        usual = max(widths, key=lambda each: (widths[each] * min(each, 12), each), default=0)
-        return [line for line in lines if len(line) == usual] or [""]
-
-    @cached_property
-    def symbols(self) -> set[str]:
-        """The squares that the typical rows hold."""
-        return {cell for row in set(self.rows[:4]) for cell in _cells(row)}
-
-    def _is_note(self, line: str, follows_note: bool) -> bool:
-        if line.rstrip() in ("#", "//"):  # an empty comment
-            return follows_note and len(self.rows[0]) > 2
-        if _SURE_ROW.fullmatch(line):
-            return False
-        if re.match(_SIZE, line):  # 1011x0 may be a row with a mark.
-            return bool(line.strip("01xX")) or len(line) != len(self.rows[0])
-        if rule := re.fullmatch(_RULE, line):
-            if rule[1] == "-":  # Dashes may be a wall or a floor, if they are as wide as a row.
-                aside = follows_note or "-" not in self.symbols
-                return aside and len(line.rstrip()) != len(self.rows[0]) > 0
-            framing = rule[1] in self.symbols and len(line.rstrip()) == len(self.rows[0])
-            return line.strip()[0] not in self.wall and not framing
-        if re.fullmatch(_NUMBERS, line):
-            return len(line) < 80 and self._is_header(line)
-        if not line.strip("NESW") and len(self.symbols & set("356789ABCD")) > 1 and not self.wall:
-            return len(line) != len(self.rows[0]) or bool(line.strip("E"))  # a path, under hex
-        words = re.search(_LETTERS, line) and set("".join(re.findall(_LETTERS, line)).upper())
-        if not words or len(words) < 2 or not (words - set("XOVSEFGTAB") or _has_word(line)):
-            return False
-        titled = not self.wall and re.match(_TITLE, line) and _has_word(line)
-        return bool(titled) or not self._is_like_a_row(line)
-
-    def _is_header(self, line: str) -> bool:
-        """Whether a line of numbers is no row."""
-        row, cells = self.rows[0], _cells(line)
-        if {*cells} <= {"0", "1"} and _separators(line) == _separators(row) > 1:
-            return False
-        if not line.strip("01") and len(line) == len(row):
-            return False
-        if not any(map(str.isdigit, self.symbols)):
-            padded = re.fullmatch(r"\d+\W\d+[,;\t\x1f]{2,}", line)  # by a spreadsheet
-            return bool(padded) or len(cells) != len(_cells(row)) or len(line.rstrip()) != len(row)
-        if len(cells) == len(_cells(row)):
-            return len(cells) == 2 and not {*cells} & {"0", "1"} and {"0", "1"} <= self.symbols
-        walls = len(line.rstrip()) >= len(row) - 1 and set(line) <= set("".join(self.rows))
-        return not walls and len(cells) <= 6 and not re.search(r"\d{6}", line)
-
-    def _is_like_a_row(self, line: str) -> bool:
-        """A row with a word in it or after it must be refused later, never dropped as a title."""
-        row, cells = self.rows[0], _cells(line)
-        held = sum(cell in self.symbols for cell in cells)
-        if len(line.rstrip()) == len(row) and not _is_phrase(line):
-            return bool(self.wall) or 3 * held > len(cells) or not _has_word(line)
-        if _separators(line) == _separators(row) > 0 and not _is_phrase(line):
-            return held > 0 or _has_word(row)
-        alike = held >= max(0.7 * len(_cells(row)), 3, len(cells) / 2) and len(line) >= len(row) - 2
-        head = line[: len(row)].replace(" ", "")
-        begun = len(head) > 2 and set(head) <= set("".join(self.rows))
-        return (alike or begun or held == len(cells)) and not re.fullmatch(_BANNER, line)
+def _typical(text: Text, end: int) -> _Typical:
+    """The early lines of the commonest width, leaving out words if that leaves anything."""
+    lines, plain = [], list[str]()
+    for codes, _ in islice(heads(text.data, end), MAX_NOTES):
+        line = text.spell(codes).rstrip(" ")
+        if line.strip(_BLANK) and not (re.match(rf"{_RULE}$|{_SIZE}", line) or _is_phrase(line)):
+            lines.append(line)
+            plain += [line] * (not _has_word(line) and not re.fullmatch(_PAIR, line))
+            if len(plain) == _SAMPLE:
+                break
+    lines = plain or lines or [""]
+    widths = Counter(map(len, lines))
+    width = max(widths, key=lambda each: (widths[each] * min(each, _SAMPLE), each))
+    row = min((line for line in lines if len(line) == width), key=lambda line: line.count(" "))
+    alike = (line for line in set(lines) if _as_wide(line, row))
+    return _Typical(row, {square for line in alike for square in _squares(line, row)})
 
 
-def _cells(line: str) -> list[str]:
-    """The values of a line, or its characters if they are packed. Blanks are left out."""
-    return list(line.replace(" ", "")) if re.fullmatch(_PACKED, line) else re.findall(_CELL, line)
+def _is_row(line: str, typical: Callable[[], _Typical], wall: str) -> bool:
+    """Whether a line is a row. A faulty one must be refused later, never dropped as a note."""
+    if re.match(_SIZE, line) and line.strip("01xX"):  # 1011x0 may be a row with a mark.
+        return False
+    row, symbols = typical()
+    letters = set("".join(re.findall(_LETTERS, line)).upper())
+    worded = len(letters) > 1 and (not letters <= set("XOVSEFGTAB") or _has_word(line))
+    if re.fullmatch("[NESW]+", line) and len(symbols & set("356789ABCD")) > 1 and not wall:
+        return len(line) == len(row) and not line.strip("E")  # It may be a path, under hex digits.
+    if not (worded or _numbers(line) or re.fullmatch(_RULE, line)):
+        return True
+    if len(line) >= len(row) - 1 and {*line} <= {" ", *"".join(symbols)}:
+        return True
+    squares, width = _squares(line, row if worded else line), len(_squares(row, row))
+    if _as_wide(line, row) and not _is_phrase(line):
+        known = sum(each in symbols or each in wall or each in "#-SE" for each in squares)
+        return 3 * known > len(squares) or (worded and bool(wall))
+    held = [each in symbols for each in squares]
+    holds_one = sum(held) >= max(0.7 * width, len(held) / 2, 3) or all(held[: max(width, 3)])
+    return (holds_one and not re.fullmatch(_BANNER, line)) if worded else not row
 
 
-def _separators(line: str) -> int:
-    return max(map(line.count, ",;\t\x1f"))
+def _as_wide(line: str, row: str) -> bool:
+    """In characters, in numbers, or in separators, of which the line may have more."""
+    if len(line.rstrip()) == len(row.rstrip()):
+        return True
+    if all(re.fullmatch(r"[\d. ]+", each) for each in (line, row)):
+        return len(line.split()) == len(row.split()) > 1
+    return any(line.count(each) >= row.count(each) > 1 for each in ",;\t\x1f")
+
+
+def _squares(line: str, row: str) -> list[str]:
+    """A line's values, or its characters if the typical row is packed. Blanks are left out."""
+    return [*"".join(line.split())] if re.fullmatch(_PACKED, row) else re.findall(_VALUE, line)
 
 
 def _has_word(line: str) -> bool:
     """Whether three different letters stand together, as they seldom do in a maze."""
-    if not re.search(_LETTERS, line):
-        return False
     words = {word.upper() for word in re.findall(_LETTERS, line)} - {"TRUE", "FALSE", "NONE", "NAN"}
     spelled = any(len(set(word) - set("XOV")) > 2 for word in words)
     return spelled and not re.fullmatch(r"[\dA-F]+|[\da-f]+", line)
 
 
 def _is_phrase(line: str) -> bool:
-    return bool(re.search(r"[^\W\d_]{2}:? +\w|\w +[^\W\d_]{3}", line))
+    return _has_word(line) and bool(re.search(r"[^\W\d_]{2}:? +\w|[\w=#/] +[^\W\d_]{3}", line))
 
 
 def _numbers(line: str) -> tuple[int, ...]:

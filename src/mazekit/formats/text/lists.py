@@ -10,23 +10,24 @@ _CLOSER = {b"[": b"]", b"(": b")", b"{": b"}"}
 _REMARK = rb"(?:(?:\#|//)[^\n]{0,200}+\n\s*+){0,20}+"
 _OPENING = re.compile(rb"([\[({])\s*+" + _REMARK + rb"([\[({])(?=\s*+(?:[\w.-]|([\"']).?\3(?!:)))")
 _STRINGS = rb"[\[({]\s*+((?:([\"'])(?:(?!\2).){2,}+\2\s*+,?\s*+){2,}+)[\])}]"
+_YAML = rb"(?m)(?:^ *+- ++[\[\"'].*\n?){2,}+"  # items that are rows, in brackets or quotes
 _COMMENT = rb"(?<![\"'])(?:#|//)[^\n]*"
 _PRELUDE = 1 << 16  # bytes of other code or data that may come before the list
 
 
 def unwrap(text: Text) -> tuple[Text, Notes, bytes] | None:
     """The rows of the file's list, one a line, and their separator. None if it holds no list."""
-    data = text.data
-    if re.search(rb"\[\s*+\[\s*+\[", data[:_PRELUDE]):
+    data, head = text.data, text.data[:_PRELUDE]
+    if re.search(rb"\[\s*+\[\s*+\[", head):
         raise MazeError("the lists are nested past the limit of 2 deep: a maze is a list of rows")
-    if b"(" in data and re.search(rb"\{\s*+\(\d+, ?\d+\) ?:", data[:_PRELUDE]):
-        raise MazeError("a dictionary of positions is no grid; write the maze as a list of rows")
+    if b"- " in head and re.search(_YAML, head):
+        text = text.holding(data := re.sub(_YAML, _in_brackets, data))
     # Nothing in bare numbers needs `json`, and a large matrix of them is ten times quicker without.
-    matrix = len(data) > _PRELUDE and re.search(rb"\[\s*+\[\s*+\w", data[:_PRELUDE])
-    if b'"' in data and data[:_PRELUDE].lstrip()[:1] in b"[{" and not matrix:
+    matrix = len(data) > _PRELUDE and re.search(rb"\[\s*+\[\s*+\w", head)
+    if b'"' in head and not matrix and (opening := re.search(rb"(?m)^\s*+[\[{]", head)):
         from mazekit.formats.text import documents
 
-        if document := documents.unwrap(text):
+        if document := documents.unwrap(text, opening.end() - 1):
             return document
     found = _lists(data)
     if not found:
@@ -43,6 +44,10 @@ def unwrap(text: Text) -> tuple[Text, Notes, bytes] | None:
         rows = re.sub(rb", *+\n", b"\n", rows)
     rows = re.sub(rb"\n[ \t,]*", b"\n", rows)
     return Text(rows, text.names, 0), _notes(text, begin, end, comments), separator
+
+
+def _in_brackets(items: re.Match[bytes]) -> bytes:
+    return b"[%b]\n" % b",\n".join(line.lstrip(b" -") for line in items[0].splitlines())
 
 
 def _lists(data: bytes) -> list[tuple[int, int, bytes]]:

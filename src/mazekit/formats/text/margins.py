@@ -24,36 +24,38 @@ _SAMPLE = 1 << 16  # bytes that show how a grid is laid out
 _SETTLE = "write open squares as '.', or put a line ROWS x COLS above the maze"
 
 
-def squares(text: Text, notes: Notes, wall: str) -> Sheet:
-    """Rows of characters, side by side or an even distance apart."""
+def squares(text: Text, notes: Notes, wall: str) -> list[Sheet]:
+    """Rows of characters, side by side or an even distance apart.
+
+    Where blank columns at a side may be floor or a margin, a second sheet is without them.
+    """
     sheet, lengths = to_sheet(text)
     data, corners = text.data, sheet.codes[0, :2].tobytes() + sheet.codes[-1, -1:].tobytes()
     walled = corners == data[:1] * 3 != b"   " and b"0" not in data
     even = len(data) + (data[-1] != NEWLINE) == sheet.codes.size + len(lengths)
     if corners and even and (walled or b" " not in data):
-        return sheet
+        return [sheet]
     if _blanks_are_layout(text, wall, notes.size_at(sheet.codes.shape) is not None):
-        return packed_rows(text)
+        return [packed_rows(text)]
     if len(notes.above) > 1 and (fitted := _fit_to_header(sheet, notes)):
-        return fitted
-    walls = set(wall) or {
-        text.names[each] for each in codes_of(WALLS, text.names) if each in text.data
-    }
-    walls = walls or {text.spell(text.data[:_SAMPLE].lstrip()[:1])}
+        return [fitted]
+    walls = set(wall) or {text.names[each] for each in codes_of(WALLS, text.names) if each in data}
+    walls = walls or {text.spell(data[:_SAMPLE].lstrip()[:1])}
     if (rows := _without_blank_lines(sheet, lengths, walls)) is not sheet:
         sheet, lengths = rows, lengths[filled(sheet.codes)]
     inner = trim(sheet)
     if notes.listed and not is_framed(inner.cut(slice(None), slice(0, None, 2)).mask(walls)):
-        return sheet  # Quotes show where its rows begin and end.
+        return [sheet]  # Quotes show where its rows begin and end.
+    step = 1
     if inner.codes.shape[1] > 2 and not to_bytes(inner.codes[0, 1:2]).strip():
         step = int(np.gcd.reduce(filled(inner.codes.T).nonzero()[0]))
-        spaced = inner.cut(slice(None), slice(0, None, max(step, 1)))
-        blanks = SPACE in spaced.codes
-        if step > 1 and (is_framed(spaced.mask(walls)) or (step == 2 and not blanks)):
-            return with_marks_drawn_in(spaced._replace(separator=" "), walls)
-        if step > 1:
+    if step <= 1:
+        sheets = _without_margins(sheet, lengths, walls)[: 1 if wall else 2]
+    else:
+        sheets = [inner.cut(slice(None), slice(0, None, step))._replace(separator=" ")]
+        if not is_framed(sheets[0].mask(walls)) and (step > 2 or SPACE in sheets[0].codes):
             raise MazeError(f"the columns of spaces may be layout or open squares; {_SETTLE}")
-    return with_marks_drawn_in(_without_margins(sheet, lengths, walls, bool(wall)), walls)
+    return [with_marks_drawn_in(each, walls) for each in sheets]
 
 
 def packed_rows(text: Text) -> Sheet:
@@ -147,30 +149,26 @@ def _without_blank_lines(sheet: Sheet, lengths: Array, walls: set[str]) -> Sheet
     return rows
 
 
-def _without_margins(sheet: Sheet, lengths: Array, walls: set[str], named: bool) -> Sheet:
-    """Without blank margins, but for those that a full width proves to be open squares."""
+def _without_margins(sheet: Sheet, lengths: Array, walls: set[str]) -> list[Sheet]:
+    """Blanks round the maze are floor if all lines have one width and no wall shuts them out."""
     inner, (rows, cols) = trim(sheet), sheet.codes.shape
     if inner.codes.shape == sheet.codes.shape and lengths.min() == cols:
-        return sheet
+        return [sheet]
     solid = inner.mask(walls)
     if lengths[lengths > 0].min() < cols:
         jutting = min(solid.shape) > 2 and 4 * np.count_nonzero(lengths == cols) <= rows
-        if jutting and solid[:, -2].mean() > 0.7 > 0.3 > solid[:, -1].mean() and solid[:, -1].any():
+        if jutting and solid[:, -2].mean() > 0.7 > 0.3 > solid[:, -1].mean() > 0:
             line = inner.line(int(solid[:, -1].argmax()))
             raise MazeError(f"{line} is longer than the other rows")
-        return inner
-    (top, bottom), (left, right) = ((each.start, each.stop) for each in _bounds(sheet))
-    first, last = span(lengths > 0).start, span(lengths > 0).stop
-    margins = top - first, last - bottom, left, cols - right
-    doubtful = [  # Only between two openings could the spaces be a way through.
-        size * bool(np.count_nonzero(~side) > (side.mean() >= 0.7))
-        for size, side in zip(margins, sides(solid), strict=True)
-    ]
-    if not any((*doubtful, *margins[:2])) or (min(solid.shape) > 2 and is_framed(solid)):
-        return inner
-    if any(doubtful[2:]) and not (named or any(margins[:2]) or not filled(inner.codes).all()):
-        raise MazeError("a column of spaces may be a margin; give --wall CHARS if it is open")
-    return sheet.cut(slice(first, last))
+        return [inner]
+    if min(solid.shape) > 2 and is_framed(solid):
+        return [inner]
+    whole = sheet.cut(span(lengths > 0))
+    return (
+        [whole]
+        if len(whole.codes) > len(solid) or not filled(inner.codes).all()
+        else [whole, inner]
+    )
 
 
 def with_marks_drawn_in(sheet: Sheet, walls: set[str]) -> Sheet:

@@ -79,7 +79,7 @@ def find_marks(sheet: Sheet, counts: dict[str, int], request: Request, roles: Ro
                 break
             letters, unsure = "", True  # With the walls named, a common letter is only floor.
     goals = roles.goal & counts.keys() or _among(letters, counts) - starts
-    if request.wall:
+    if request.wall or len({each.upper() for each in goals}) > 1:  # A common letter is floor.
         goals = {each for each in goals if counts[each] <= max(sum(counts.values()) / 2, 8)}
     if len({each.upper() for each in goals} if not request.wall else goals) > 1 and not roles.goal:
         if request.goal is None and not request.wall:

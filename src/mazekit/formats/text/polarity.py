@@ -1,176 +1,156 @@
-"""In a matrix of 0 and 1 the walls are the 1s, unless the file can be read the other way round."""
+"""In a file of two symbols custom says which is wall, unless it reads as well the other way round.
+
+Both readings are made. The other one is a rival if its floor leads from the start to a goal, and
+a strong one if that floor is also one network where the customary reading is no maze.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
 from mazekit.core.maze import Maze
 from mazekit.errors import MazeError
-from mazekit.formats.ends import is_boxed_in, lone_gaps
+from mazekit.formats.ends import lone_gaps
 from mazekit.formats.outline import border, is_closed, is_framed, is_ringed
-from mazekit.formats.text.characters import Sheet
 from mazekit.kernels.arrays import Array
 from mazekit.tilings.square import Position, is_lattice
 
-_SMALL = 64  # squares, too few to show which digit makes the corridors
-_QUESTION = "cannot tell whether 1 or 0 is wall; give --wall 0 or --wall 1"
-_AS_STORED = "read 1 as wall, as mazekit writes it; give --wall 0 if 1 is open"
+MOST = 0.7
+_SMALL = 64  # squares, too few to show which symbol makes the corridors
+_NONE, _WEAK, _STRONG = range(3)
 
 
-def choose(read: Callable[[set[str]], Maze], sheet: Sheet, count: int, own: bool) -> Maze:
-    """The maze that `read` gives for the right digit. `count` is the number of 1s.
+class Fit(NamedTuple):
+    """How well a reading makes a maze."""
 
-    A matrix with no legend that is spelled as mazekit writes them, `own`, may be a stored one of
-    ours. It is doubted only on the strong signs, for which every release has written a legend.
+    length: int  #: of the shortest path, or -1
+    share: float  #: of the floor that the start reaches, or 0 if there is no path
+
+
+def choose(read: Callable[[str], Maze], walls: Array, pair: str, own: bool) -> Maze:
+    """The maze that `read` gives for the right one of a `pair`: the customary wall, and the floor.
+
+    A file that is spelled as mazekit writes them, `own`, may be a stored one, and must open. A
+    matrix of ours with a strong rival has always had a legend.
     """
-    small = sheet.codes.size <= _SMALL
-    dense = small or count > 0.7 * sheet.codes.size
-    closed = int(np.count_nonzero(border(sheet.codes) != ord("1"))) <= 2
-    framed = closed and _frames_a_maze(read, sheet)
-    if framed and not own:
-        raise MazeError(_QUESTION)
-    plain = min(sheet.codes.shape) < 3 or (closed and not framed and (not dense or (own and small)))
-    if plain or (other := _attempt(read, "0")) is None:
-        return read({"1"})
-    ones, ends = sheet.mask({"1"}), _ends(other)
-    marked = [end for end in ends if not ones[end]]
-    if not closed and _is_lattice_of_ones(ones, other, marked, own):
+    wall, floor, digits = pair[0], pair[1], pair == "10"
+    gaps = int(np.count_nonzero(~border(walls)))
+    other = None
+    if _may_be_inside_out(walls, gaps, digits, own):
+        with suppress(MazeError):
+            other = read(floor)
+    if other is None:
+        return read(wall)
+    if digits and gaps > 2 and _has_walls_for_cells(walls, other, own):
         other.source.note = "read 0 as wall and 1 as open, going by the border and the ends"
         return other
-    maze = read({"1"}) if closed else _attempt(read, "1")
-    if maze is None or _is_rival(maze, other, marked, closed, own):
-        raise MazeError(_QUESTION)
-    if framed or (own and dense and _is_rival(maze, other, marked, closed, False)):
-        maze.source.note = _AS_STORED
+    question = MazeError(
+        f"cannot tell whether {wall} or {floor} is wall; give --wall {floor} or --wall {wall}"
+        if digits
+        else f"the border may be wall and {wall!r} open; give --wall {floor!r} or --wall {wall!r}"
+    )
+    try:
+        maze = read(wall)
+    except MazeError as error:
+        raise question if digits and gaps > 2 else error from None
+    doubt = min(_doubt(maze, other, gaps), _STRONG if gaps > 2 or not digits else _WEAK)
+    tolerated = own + (not digits)
+    if doubt > tolerated:
+        raise question
+    if doubt == tolerated != _NONE:
+        maze.source.note = f"read {wall!r} as wall, as is usual; give --wall {floor} if it is open"
     return maze
 
 
-def is_inside_out(maze: Maze) -> bool:
-    """Whether the floor makes the border, and the walls make corridors that join the ends."""
-    walls = maze.walls
-    if walls[0, 0] or not (maze.start and maze.goals and is_ringed(walls)):
-        return False
-    return not is_closed(walls[1:-1, 1:-1]) and _is_network(
-        _inverse(walls, maze, _ends(maze)), walls
-    )
-
-
-def moves(maze: Maze) -> int:
-    """The length of the shortest path, or -1."""
-    return _explore(maze)[0]
-
-
-def _explore(maze: Maze) -> tuple[int, int]:
-    """The length of the shortest path or -1, and how many squares the start reaches."""
+def fit(maze: Maze) -> Fit:
+    """Search from the start."""
     from mazekit.solvers.distances import flood
 
+    if not (maze.start and maze.goals):
+        return Fit(-1, 0)
     start, goals = maze.end_indices()
     distance, reached = flood(maze, [start])
-    return min((int(each) for each in distance[goals] if each >= 0), default=-1), len(reached)
+    length = min((int(each) for each in distance[goals] if each >= 0), default=-1)
+    return Fit(length, (length >= 0) * len(reached) / np.count_nonzero(~maze.walls))
 
 
-def _inverse(walls: Array, ends: Maze, marked: list[Position]) -> Maze:
-    """The walls as floor. A drawn path is open in both readings and proves nothing, so is shut."""
-    shut = ~walls
-    shut[tuple(np.transpose(marked))] = False
-    return Maze(shut, ends.start, ends.goals)
-
-
-def _is_network(maze: Maze, floor: Array, short: int = 3) -> bool:
-    """Whether a path that is not short joins the ends, and most of the floor hangs on it."""
-    length, reached = _explore(maze)
-    return length > short and reached > 0.7 * int(np.count_nonzero(floor))
-
-
-def _attempt(read: Callable[[set[str]], Maze], wall: str) -> Maze | None:
-    with suppress(MazeError):
-        return read({wall})
-    return None
-
-
-def _ends(maze: Maze) -> list[Position]:
-    return [*filter(None, [maze.start]), *maze.goals]
-
-
-def _frames_a_maze(read: Callable[[set[str]], Maze], sheet: Sheet) -> bool:
-    """Whether a closed border of 1s may be only a margin, round a maze whose walls are the 0s."""
-    codes = sheet.codes
-    if min(codes.shape) < 7 or (
-        b"1" in codes[2, 2:-1:2].tobytes() and codes[1].tobytes().count(b"1") > 4
-    ):  # Most mazes show at the top that they have neither posts of 0 nor a ring of them.
+def _may_be_inside_out(walls: Array, gaps: int, digits: bool, own: bool) -> bool:
+    """What a glance leaves in doubt. Walls that make a closed border need no second reading."""
+    if min(walls.shape) < 3:
         return False
-    ones = sheet.mask({"1"})
-    inside = ones[1:-1, 1:-1]
-    if (cells := _are_cells(inside, 2)) or not is_ringed(inside):
-        return cells
-    maze, other = _attempt(read, "1"), _attempt(read, "0")
-    if not (other and other.start and other.goals) or (maze and maze.start != other.start):
-        return False
-    in_border = not np.remainder(other.start, np.subtract(ones.shape, 1)).all()
-    if in_border or (is_lattice(ones) and np.remainder(other.start, 2).all()):  # or a cell of 0s
-        return False
-    return _is_network(other, inside)
+    dense = bool(np.count_nonzero(walls) > MOST * walls.size)
+    if not digits:
+        bare = is_ringed(walls) and not is_closed(walls[1:-1, 1:-1])
+        return bare or (dense and not own)
+    return gaps > 2 or dense or (walls.size <= _SMALL and not own) or _is_in_a_margin(walls)
 
 
-def _is_lattice_of_ones(ones: Array, other: Maze, marked: list[Position], own: bool) -> bool:
-    """Whether the 1s are the cells of a lattice, with or without its border, and hold the ends."""
-    if is_ringed(ones) and not ones[::2, ::2].any() and _are_cells(ones[1:-1, 1:-1], len(marked)):
-        # A maze of 1s in a margin of 0s looks the same, but is closed and has its ends on posts.
-        if ends := marked or lone_gaps(~ones):
+def _is_in_a_margin(walls: Array) -> bool:
+    """Whether a closed border may be only a margin, round a maze whose walls are the floor."""
+    inside = walls[1:-1, 1:-1]
+    if min(walls.shape) < 7 or (walls[2, 2:-1:2].any() and np.count_nonzero(inside[0]) > 2):
+        return False  # Most mazes show at the top that they are not.
+    return is_ringed(inside) or _are_cells(inside, 2)
+
+
+def _has_walls_for_cells(walls: Array, other: Maze, own: bool) -> bool:
+    """Whether the walls are the cells of a lattice, with or without a border, with the ends."""
+    marked, inside = _marked(walls, other), walls[1:-1, 1:-1]
+    if is_ringed(walls) and not walls[::2, ::2].any() and _are_cells(inside, len(marked)):
+        # A maze in an open margin looks the same, but is closed and has its ends on posts.
+        if ends := marked or lone_gaps(~walls):
             return not any(row % 2 == col % 2 == 0 for row, col in ends)
-        return not is_closed(ones[1:-1, 1:-1]) and bool(other.start or not own)
-    on_posts = len(marked) > 1 and not any((row | col) & 1 for row, col in marked)
-    if not (on_posts and other.start and other.goals and _are_cells(ones, len(marked))):
+        return not is_closed(inside) and bool(other.start or not own)
+    if len(marked) < 2 or np.remainder(marked, 2).any() or not _are_cells(walls, len(marked)):
         return False
-    # So does a lattice of 1s with its ends in its border, but that has few gaps and a path.
-    inland = np.all(np.remainder(marked, np.subtract(ones.shape, 1)), axis=1).any()
-    gaps = np.count_nonzero(~border(ones))
-    unlike = inland or gaps > 6 or moves(Maze(ones, marked[0], marked[1])) < 0
-    return bool(unlike) and moves(other) >= 0
+    # So does a lattice with its ends in its border, but that has few gaps and a path.
+    inland = np.remainder(marked, np.subtract(walls.shape, 1)).all(axis=1).any()
+    unlike = inland or (~border(walls)).sum() > 6 or fit(Maze(walls, *marked[:2])).length < 0
+    return bool(unlike) and fit(other).length >= 0
 
 
-def _are_cells(ones: Array, marks: int) -> bool:
-    """Whether the 1s and the marks are the cells of a lattice that has no border."""
-    cells = ones[::2, ::2]
-    lattice = ones.shape[0] % 2 and ones.shape[1] % 2 and not ones[1::2, 1::2].any()
-    return bool(lattice and cells.size > 8 and cells.size - np.count_nonzero(cells) <= marks)
+def _are_cells(walls: Array, marks: int) -> bool:
+    """Whether the walls and the marks are the cells of a lattice that has no border."""
+    cells = walls[::2, ::2]
+    lattice = walls.shape[0] % 2 and walls.shape[1] % 2 and not walls[1::2, 1::2].any()
+    return bool(lattice and cells.size > 8 and np.count_nonzero(~cells) <= marks)
 
 
-def _is_rival(maze: Maze, other: Maze, marked: list[Position], closed: bool, own: bool) -> bool:
-    """Whether the 1s lead from the start to a goal, and more than chance suggests that."""
-    ones = maze.walls
+def _marked(walls: Array, other: Maze) -> list[Position]:
+    """The ends that have a symbol of their own, and so are open in both readings."""
+    return [end for end in (other.start, *other.goals) if end and not walls[end]]
+
+
+def _doubt(maze: Maze, other: Maze, gaps: int) -> int:
+    """How strong a rival the other reading is."""
+    walls, marked = maze.walls, _marked(maze.walls, other)
+    ringed, margined = is_ringed(walls), gaps <= 2 and _is_in_a_margin(walls)
     if not (other.start and other.goals):
-        return is_ringed(ones) and not own
-    if not own and maze.start and maze.goals and moves(other) >= 0 > moves(maze):
-        return True
-    if closed:
-        return False
-    if not marked:  # Ends given as corners are found on either digit, so look at the corners.
-        if is_ringed(ones):
-            return (not own or len(_ends(maze)) > 1) and moves(other) > 1
-        cornered = all(
-            np.all(np.isin(end, (0, *np.subtract(ones.shape, 1)))) for end in _ends(other)
-        )
-        weak = bool(maze.start and maze.goals) and (not is_framed(ones) or _lie_in_pieces(maze))
-        return cornered and weak and (moves(other) > 1 or moves(maze) < 0)
-    sign = is_framed(~ones) or (len(marked) > 1 and _lie_in_pieces(maze))
-    if not sign and (own or (is_closed(ones) and ones.size > _SMALL)):
-        return False
-    inverse = _inverse(ones, other, marked)
-    if own or not (sign or ones.size <= _SMALL):
-        return _is_network(inverse, ones, 3 if own else 1)
-    return moves(inverse) > 1
+        return _WEAK * (ringed or (margined and not (maze.start or is_lattice(walls))))
+    ends, last = [other.start, *other.goals], np.subtract(walls.shape, 1)
+    shut = ~walls  # A drawn path is open in both readings, and proves nothing.
+    shut[tuple(np.transpose(ends))] = False
+    usual, rival = fit(maze), fit(Maze(shut, other.start, other.goals) if marked else other)
+    if rival.length < 2 * (usual.length >= 0):  # Ends that touch tell nothing.
+        return _NONE
+    closed = is_closed(walls) if walls.size > _SMALL else gaps <= 2 * bool(marked)
+    if closed and usual.length >= 0:
+        in_cells = is_lattice(walls) and np.remainder(ends, 2).any()
+        inland = marked and np.remainder(ends, last).all()
+        return _WEAK * bool(margined and inland and not in_cells)
+    if maze.start and maze.goals and not marked:  # A named corner is found on either symbol.
+        return _STRONG * (ringed or not np.remainder(ends, last).any())
+    if rival.length > 3 and rival.share > MOST and (is_framed(~walls) or _is_in_pieces(maze)):
+        return _STRONG
+    return _WEAK * (walls.size <= _SMALL or ringed or rival.share >= min(usual.share, MOST))
 
 
-def _lie_in_pieces(maze: Maze) -> bool:
-    """Whether the ends are boxed in, or 1s are many and most 0s are cut off from the ends."""
-    if all(is_boxed_in(maze.walls, each) for each in _ends(maze)):
-        return True
-    ones = int(np.count_nonzero(maze.walls))
-    if ones < 0.45 * maze.walls.size:
-        return False
+def _is_in_pieces(maze: Maze) -> bool:
+    """Whether the ends are boxed in, or walls are many and cut most of the floor off from them."""
     from mazekit.solvers.distances import flood
 
-    reached = flood(maze, [maze.tiling.to_index(each) for each in _ends(maze)])[1]
-    return len(reached) < 0.6 * (maze.walls.size - ones)
+    ends = [maze.tiling.to_index(each) for each in (maze.start, *maze.goals) if each]
+    floor, reached = int(np.count_nonzero(~maze.walls)), len(flood(maze, ends)[1])
+    return reached == len(ends) or (floor <= 0.55 * maze.walls.size and reached < 0.6 * floor)

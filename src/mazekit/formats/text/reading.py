@@ -12,13 +12,15 @@ import numpy as np
 from mazekit.core.maze import Maze
 from mazekit.errors import MazeError
 from mazekit.formats.ends import Request
-from mazekit.formats.text import grids, headers, margins, only, separated
+from mazekit.formats.text import grids, headers, margins, only, polarity, separated
 from mazekit.formats.text.characters import Sheet, Text, to_text
 from mazekit.formats.text.headers import Notes
 
 _SAMPLE = 1 << 16  # bytes in which a list must begin
 _HEX = {*"0123456789abcdefABCDEF", *map(str, range(10, 16)), *(f"0{n:X}" for n in range(16))}
 _SECOND = "a second maze seems to begin at {}; keep one in a file"
+_NIBBLES = rb"\s*+(?:[01]{4}[ ,;\t\x1f]++){2}[01]{4}\b"  # a cell's walls in binary
+_AS_ROWS = "write the maze as rows of squares"
 _OWN = re.compile(rb"\[\n  \[\d[,\]]|\S([, ]?)(?:[^\s,;]\1)*+[^\s,;]?(?:\n|$)")
 
 
@@ -73,6 +75,28 @@ def read_movingai(data: bytes, request: Request) -> Maze:
 
 def read_text(text: Text, request: Request, kind: str = "") -> Maze:
     """The maze in a text. `kind` is "squares" or "bits", if the user said so."""
+    try:
+        return _read_text(text, request, kind)
+    except MazeError:
+        _name_what_it_is(text.data[:_SAMPLE])
+        raise
+
+
+def _name_what_it_is(head: bytes) -> None:
+    """Where a file is something else than one maze, the first fault that it showed is no cause."""
+    lines = [line for line in head.split(b"\n") if line.strip()]
+    pairs = [line for line in lines if re.fullmatch(rb"\W*+(?:\d++\W*+){2,4}", line[:80])]
+    if 2 * len(pairs) > max(len(lines), 8) and len({*re.findall(rb"\d+", b" ".join(pairs))}) > 4:
+        raise MazeError(f"the file seems to list positions or edges; {_AS_ROWS}") from None
+    if re.search(rb"\{\s*+\"?\(\d+, ?\d+\)\"? ?:", head):
+        raise MazeError(f"a dictionary of positions is no grid; {_AS_ROWS}") from None
+    sizes = [*re.finditer(rb"(?m)^(?=[01 ,x]*[2-9])\d+[ ,x]+\d+ *\r?\n(?!\d+\W+\d+\s*$)", head)]
+    if len(sizes) > 1 and sizes[0].start() < 20 and head[sizes[1].end() :].strip():
+        line = 1 + head.count(b"\n", 0, sizes[1].start())
+        raise MazeError(_SECOND.format(f"line {line}")) from None
+
+
+def _read_text(text: Text, request: Request, kind: str) -> Maze:
     wall = request.wall
     if listed := _listed(text, wall):
         body, notes, separator = listed
@@ -81,32 +105,24 @@ def read_text(text: Text, request: Request, kind: str = "") -> Maze:
         body, separator = separated.without_numbering(body, not kind), b""
         if not (kind or wall) and (maze := _numbered(body, request)):
             return maze
-    try:
-        return _read_body(text, body, notes, separator, request, kind)
-    except MazeError:
-        if notes.size and (again := re.search(rb"\n(?=\d+[ ,x]+\d+ *\n)[01 ,x]*[2-9]", body.data)):
-            line = body.first_line + 1 + body.data.count(b"\n", 0, again.start())
-            raise MazeError(_SECOND.format(f"line {line}")) from None
-        raise
-
-
-def _read_body(
-    text: Text, body: Text, notes: Notes, separator: bytes, request: Request, kind: str
-) -> Maze:
-    wall = request.wall
+    if not wall and kind != "squares" and re.match(_NIBBLES, body.data[:400]):
+        body = body.holding(re.sub(rb"\b(?=[01]{4}\b)", b"0b", body.data))
+    sheets = []
     if separator := separator or separated.find_separator(body, wall):
-        sheet = separated.split(body, separator, wall)
+        sheets = [separated.split(body, separator, wall)]
     elif not (kind or wall) and (maze := _drawn(body, request, notes)):
         return maze
     elif body.data and not body.data.isspace():
-        sheet = margins.squares(_expanded(body), notes, wall)
-    else:
-        sheet = Sheet(np.empty((0, 0), np.uint8))
-    if not sheet.codes.size:
+        sheets = margins.squares(_expanded(body), notes, wall)
+    if not (sheets and sheets[0].codes.size):
         raise MazeError("no maze found in the text: its rows are empty")
-    _check_rows(sheet, notes)
-    own = not notes.above and text.data.endswith(b"\n") and bool(_OWN.match(text.data[:400]))
-    return read_sheet(sheet, request, notes._replace(own=own) if own else notes, kind)
+    _check_rows(sheets[0], notes)
+    if not notes.above and text.data.endswith(b"\n") and _OWN.match(text.data[:400]):
+        notes = notes._replace(own=True)
+    maze, *others = (read_sheet(sheet, request, notes, kind) for sheet in sheets)
+    if others and not 0 <= polarity.fit(maze).length == polarity.fit(others[0]).length:
+        raise MazeError("a column of spaces may be a margin; give --wall CHARS if it is open")
+    return maze
 
 
 def read_sheet(sheet: Sheet, request: Request, notes: Notes, kind: str = "") -> Maze:
@@ -129,7 +145,8 @@ def read_sheet(sheet: Sheet, request: Request, notes: Notes, kind: str = "") -> 
 
 
 def _listed(text: Text, wall: str) -> tuple[Text, Notes, bytes] | None:
-    if set(wall) & set("[({") or not any(each in text.data[:_SAMPLE] for each in b"[({"):
+    signs = (b"[", b"(", b"{", b'- "', b"- '")
+    if set(wall) & set("[({") or not any(each in text.data[:_SAMPLE] for each in signs):
         return None
     from mazekit.formats.text import lists
 

@@ -28,7 +28,7 @@ MAX_SPELLINGS = 40  # different values, such as 1.0 or True, that take several c
 
 _SAMPLE = 1 << 11
 _WRAPPING = b" \t\"'[](){}"
-_NUMBER = r"[-+]?(?:0|[1-9]\d?\d?)(?:[.,]\d*)?(?:e[-+]?\d+)?|true|false|0x[\da-f]{1,2}"
+_NUMBER = r"[-+]?(?:0|[1-9]\d?\d?)(?:[.,]\d*)?(?:e[-+]?\d+)?|true|false|0x[\da-f]{1,2}|0b[01]{1,4}"
 _VALUE = rf"(?i){_NUMBER}|(?!(.)\1+$)[a-z]{{2,12}}"
 _NUMBERING = re.compile(  # 0,1,2 or c1,c2,c3 or A,B,C
     rb"[\n ]*+([,;\t\x1f]?) *+([A-Za-z_]{0,8}?)"
@@ -129,11 +129,11 @@ def without_numbering(text: Text, ask: bool) -> Text:
 
 
 def value_name(value: str) -> str:
-    """A value as the symbol that readers know it by: 1.0, 0x1 and True are "1"."""
+    """A value as the symbol that readers know it by: 1.0, 0x1, 0b1 and True are "1"."""
     if len(value) > 1 and re.fullmatch(_NUMBER, lower := value.lower()):
         with suppress(ValueError):
             plain = {"true": "1", "false": "0"}.get(lower, lower.replace(",", "."))
-            return f"{int(plain, 16) if 'x' in plain else float(plain) + 0:g}"
+            return f"{int(plain, 0) if plain[1:2] in ('x', 'b') else float(plain) + 0:g}"
     return value
 
 
