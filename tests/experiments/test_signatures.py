@@ -15,7 +15,7 @@ def keywords(function):
 
 @pytest.mark.parametrize("function", FUNCTIONS)
 def test_help_describes_each_parameter(function):
-    heads = re.findall(r"(?m)^([a-z_, ]+): ", inspect.getdoc(function))
+    heads = re.findall(r"(?m)^([a-z_, ]+): ", inspect.getdoc(function).replace(",\n", ", "))
     assert keywords(function) <= {name for head in heads for name in head.split(", ")}
     assert "mazekit." not in str(inspect.signature(function))
 

@@ -225,3 +225,24 @@ def test_the_command(cli, tmp_path):
     assert (tmp_path / "a.csv").read_text().startswith("row,col,particles\n")
     refused = cli("diffuse", "maze.txt", "--fps", 3, "-o", "b.csv")
     assert (refused.returncode, refused.stderr.count("\n")) == (2, 1)
+
+
+@pytest.mark.parametrize("start", ["centre", "anywhere"])
+def test_the_default_fit_ends_before_the_cloud_fills_the_maze(start):
+    cloud = mk.diffuse(np.zeros((101, 101)), 2000, 200_000, start=start, seed=1)
+    assert cloud.exponent == pytest.approx(1, abs=0.07)
+    assert cloud.fit(500, 200_000).exponent < 0.5
+    with pytest.raises(mk.MazeError, match="fit's first tick"):
+        mk.diffuse(np.zeros((5, 5)), 10, 100, start=start, fit=(100, 200))
+
+
+def test_the_command_takes_lists_panels_and_a_file_of_starts(cli, tmp_path):
+    mk.save(ROOMS, tmp_path / "maze.txt")
+    np.save(tmp_path / "left.npy", np.arange(8) < np.ones((5, 1)))
+    line = "diffuse", "maze.txt", "--particles", 20, "--ticks", "1k", "--start", "left.npy"
+    files = "-o", "a.npz", "-o", "a.svg", "--panel", "msd,arrivals"
+    assert cli(*line, "--times", "10, 100 1k", "--fit", "10,100", *files).returncode == 0
+    with np.load(tmp_path / "a.npz") as saved:
+        assert saved["times"].tolist() == [10, 100, 1000] and not saved["starts"][:, 1].any()
+    assert "no commas inside" in cli(*line, "--times", "500,1,000").stderr
+    assert "ends in .png" in cli(*line, "--panel", "msd", "-o", "a.csv").stderr

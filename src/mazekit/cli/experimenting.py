@@ -11,26 +11,22 @@ from typer import Option
 
 from mazekit.cli.console import notice, print_json, progress_bar
 from mazekit.cli.generate import generator_options
+from mazekit.cli.measuring import planned
 from mazekit.cli.options import (
-    Device,
     Goal,
     Json,
     MaxSteps,
-    Particles,
     Scheduler,
     Seed,
     Start,
     Threads,
-    check_not_input,
-    check_target,
     count_option,
     given,
     parse_end,
     parse_size,
 )
 from mazekit.cli.reading import Reading, read_maze, reading_options
-from mazekit.cli.solve import OWN_SOLVERS, CostsFile, Diagonal, Heuristic, Weight, read_costs
-from mazekit.cli.walk_options import Drift, Rule
+from mazekit.cli.solve import OWN_SOLVERS, CostsFile, read_costs, solver_options
 from mazekit.core.tables import resolve
 from mazekit.errors import MazeError
 from mazekit.solvers.table import SOLVERS
@@ -51,7 +47,6 @@ Size = Annotated[
 Algorithm = Annotated[
     str | None, Option(metavar="NAME", help="Generate by this. Default: backtracker.")
 ]
-Hand = Annotated[str | None, Option(metavar="SIDE", help="The hand on the wall: left or right.")]
 Timeout = Annotated[float, Option(metavar="S", help="Censor a run after S seconds; inf for never.")]
 Outputs = Annotated[
     list[Path] | None,
@@ -62,28 +57,16 @@ Outputs = Annotated[
         help="Write the runs (.csv, .json) or a plot (.png, .svg, .pdf). Repeatable.",
     ),
 ]
-Panels = Annotated[
-    list[str] | None,
-    Option("--panel", metavar="NAME", help="Plot only this, such as steps or seconds. Repeatable."),
-]
-Theme = Annotated[
-    str | None, Option(metavar="NAME", help="A plot's or page's colours: light (default) or dark.")
-]
-
-Title = Annotated[str | None, Option(metavar="TEXT", help="A plot's or page's title.")]
-Duration = Annotated[float | None, Option(metavar="S", help="A race page's seconds. Default: 10.")]
-Style = Annotated[str | None, Option(metavar="NAME", help="A race page's walls: thin or blocks.")]
-
-_PLOT_OPTIONS = ("panels", "theme", "title")
-_FILE_OPTIONS = {"csv": (), "json": (), "html": ("theme", "title", "duration", "style")}
 
 
 @generator_options
 @reading_options
+@solver_options
 def run_experiment(
     kind: Any,
     experiment: Callable[..., Any],
     files: list[str] | None,
+    looks: dict[str, Any],
     *,
     solvers: Solvers = None,
     trials: Trials = None,
@@ -91,60 +74,43 @@ def run_experiment(
     timeout: Timeout = 10.0,
     max_steps: MaxSteps = None,
     outputs: Outputs = None,
-    panels: Panels = None,
-    theme: Theme = None,
-    title: Title = None,
-    duration: Duration = None,
-    style: Style = None,
     json: Json = False,
-    particles: Particles = None,
-    device: Device = None,
-    rule: Rule = None,
-    drift: Drift = None,
     threads: Threads = None,
-    diagonal: Diagonal = False,
     costs: CostsFile = None,
-    hand: Hand = None,
-    heuristic: Heuristic = None,
-    weight: Weight = None,
     scheduler: Scheduler = None,
+    solving: dict[str, Any],
     reading: Reading,
     size: Size = None,
     algorithm: Algorithm = None,
     options: dict[str, Any],
 ) -> None:
     """Run an experiment whose answer is of the class `kind`, and deliver it."""
-    looks = given(panels=panels or None, theme=theme, title=title, duration=duration, style=style)
-    to_write = _check_outputs(kind, outputs, looks)
-    for output in to_write:
-        check_not_input(output, *files or [], costs)
+    kind.check_panels(looks.get("panels"))
+    resolve("render.look:choose")({name: it for name, it in looks.items() if name != "panels"})
+    to_write = planned(outputs, looks, kind.kinds, [*(files or []), costs])
     mazes = _mazes(files, size, reading, options)
-    chosen = mazes | given(
-        solvers=_split(solvers) if solvers else None,
-        trials=trials,
-        seed=seed,
-        timeout=timeout,
-        max_steps=max_steps,
-        particles=particles,
-        device=device,
-        rule=rule,
-        drift=drift,
-        threads=threads,
-        diagonal=diagonal,
-        costs=costs and read_costs(costs, next(iter(mazes.get("maze", {}).values()), None)),
-        hand=hand,
-        heuristic=heuristic,
-        weight=weight,
-        algorithm=algorithm,
+    chosen = (
+        mazes
+        | solving
+        | given(
+            solvers=_split(solvers) if solvers else None,
+            trials=trials,
+            seed=seed,
+            timeout=timeout,
+            max_steps=max_steps,
+            threads=threads,
+            costs=costs and read_costs(costs, next(iter(mazes.get("maze", {}).values()), None)),
+            algorithm=algorithm,
+        )
     )
-    for file, look in to_write.items():
-        if kind.kind_of(file) == "html":
-            _check_race(chosen, file, look)
+    for each in to_write:
+        if each.kind == "html":
+            _check_race(chosen, each.file, each.options)
     found, interruption = _run(experiment, chosen, scheduler)
     try:  # The runs go first: they are what a second Ctrl-C or a closed pipe must not lose.
-        for file in sorted(to_write, key=lambda file: bool(to_write[file])):
-            found.save(file, **to_write[file])
-            notice(f"Wrote {file}")
+        for each in to_write:
+            found.save(each.file, **each.options)
+            notice(f"Wrote {each.file}")
     finally:
         if json:
             print_json(found.to_dict())
@@ -190,27 +156,6 @@ def _mazes(
     ends = [parse_end(each) for each in goals or []]
     goal = ends[0] if len(ends) == 1 else ends or None
     return chosen | given(start=start and parse_end(start), goal=goal)
-
-
-def _check_outputs(
-    kind: Any, outputs: list[Path] | None, looks: dict[str, Any]
-) -> dict[Path, dict[str, Any]]:
-    """Each file with its options. A mistake shows now, and not after a long experiment."""
-    page = {name: it for name, it in looks.items() if name in _FILE_OPTIONS["html"]}
-    resolve("render.saving:look_for")("html", page)
-    kind.check_panels(looks.get("panels"))
-    to_write = {}
-    for output in outputs or []:
-        check_target(output)
-        takes = _FILE_OPTIONS.get(kind.kind_of(output), _PLOT_OPTIONS)
-        to_write[output] = {name: it for name, it in looks.items() if name in takes}
-    for name in looks:
-        if not any(name in options for options in to_write.values()):
-            what = "a plot: name one with -o FILE.png"
-            if name not in _PLOT_OPTIONS:
-                what = "a race page, which compare writes with -o FILE.html"
-            raise MazeError(f"--{name.removesuffix('s')} is for {what}")
-    return to_write
 
 
 def _check_race(arguments: dict[str, Any], file: Path, look: dict[str, Any]) -> None:

@@ -12,6 +12,7 @@ from typer import Option
 import mazekit
 from mazekit.cli import options, walk_options
 from mazekit.cli.console import GAVE_UP, NO_PATH, notice, print_json
+from mazekit.cli.measuring import parse_numbers
 from mazekit.cli.reading import Reading, read_maze, reading_options
 from mazekit.core.files import replacing
 from mazekit.core.tables import resolve
@@ -40,12 +41,12 @@ def command(
     rule: walk_options.Rule = None,
     drift: walk_options.Drift = None,
     quantile: Annotated[
-        list[float] | None,
-        Option(metavar="Q", help="Give the tick by which this share has ended. Repeatable."),
+        list[str] | None,
+        Option(metavar="A,B", help="Give the ticks by which these shares of races have ended."),
     ] = None,
     cdf: Annotated[
-        list[float] | None,
-        Option(metavar="TICKS", help="Give the chance of an exit by this tick. Repeatable."),
+        list[str] | None,
+        Option(metavar="A,B", help="Give the chances of an exit by these ticks."),
     ] = None,
     density: Annotated[
         int | None, options.count_option("Write each position's chance at tick N to -o's file.")
@@ -71,8 +72,9 @@ def command(
     Example: mazekit predict maze.txt --particles 1000000 --quantile 0.99
     """
     solver = one_of("solver", solver, SOLVERS)
-    shares = [real("--quantile", share, 0, 1) for share in quantile or _QUANTILES]
-    ticks = [math.floor(real("--cdf", tick, 0, 1e30)) for tick in cdf or []]
+    asked = parse_numbers("--quantile", *quantile or [])
+    shares = [real("--quantile", share, 0, 1) for share in asked or _QUANTILES]
+    ticks = [math.floor(real("--cdf", it, 0, 1e30)) for it in parse_numbers("--cdf", *cdf or [])]
     if solver == "random-mouse" and (quantile or cdf or density is not None):
         raise MazeError(
             "only the mean of random-mouse is known, not --quantile, --cdf or --density"

@@ -7,12 +7,15 @@ from typer import Argument, Option
 
 import mazekit
 from mazekit.cli.experimenting import run_experiment, shared_options
+from mazekit.cli.measuring import PLOT_OPTIONS, parse_numbers
+from mazekit.cli.options import option_group
 from mazekit.core.tables import resolve
-from mazekit.errors import MazeError, brief, one_of
+from mazekit.errors import one_of
 
 _SWEEPS = "experiments.sweep:SWEEPS"
 
 
+@option_group("looks", PLOT_OPTIONS)
 @shared_options
 def command(
     over: Annotated[
@@ -32,6 +35,8 @@ def command(
     weak: Annotated[
         bool, Option("--weak", help="threads: grow the particles, or else the maze, with them.")
     ] = False,
+    *,
+    looks: dict[str, Any],
     **shared: Any,
 ) -> int | None:
     """Measure how work grows with size, falls with particles or threads, or ends with density.
@@ -44,14 +49,6 @@ def command(
     """
     sweeps = resolve(_SWEEPS)
     kind = sweeps[one_of("sweep", over, sweeps)]
-    sweep = partial(
-        mazekit.scaling, over, None if values is None else _parse_values(values), weak=weak
-    )
-    return run_experiment(kind=kind, experiment=sweep, files=[file] if file else None, **shared)
-
-
-def _parse_values(text: str) -> list[float]:
-    try:
-        return [float(each) for each in text.replace(",", " ").replace(";", " ").split()]
-    except ValueError:
-        raise MazeError(f"--values takes numbers, such as 8,16,32, not {brief(text)}") from None
+    numbers = None if values is None else parse_numbers("--values", values)
+    sweep, files = partial(mazekit.scaling, over, numbers, weak=weak), [file] if file else None
+    return run_experiment(kind=kind, experiment=sweep, files=files, looks=looks, **shared)

@@ -95,10 +95,8 @@ def compare(
         each solver that takes them.
     max_steps, timeout: a run that reaches so many steps, or seconds, is censored.
     start, goal: the ends of every maze, in place of its own.
-    tiling, weave, levels, stairs, wrap: the shape of the fresh mazes, as for `generate`.
-    ends, braid, mask, bias, density, solvable, smoothing, room_size, room_share: likewise, the
-        algorithm's options.
-    min_distance, from_start: likewise.
+    tiling, weave, levels, stairs, wrap, ends, min_distance, from_start, braid, mask, bias,
+    density, solvable, smoothing, room_size, room_share: for fresh mazes, as for `generate`.
     executor: a concurrent.futures executor or a Dask client, in place of this process.
     progress: is called with the runs done and their total.
 
@@ -129,7 +127,7 @@ def compare(
 class Comparison(Experiment):
     """The answer of `compare`. `runs` has every run, and printing it gives the table."""
 
-    kinds = (*Experiment.kinds, "html")
+    kinds = Experiment.kinds | {"html": ("theme", "title", "duration", "style")}
 
     def __init__(
         self, entered: list[Entrant], sources: Sequence[Named], trials: int, seed: int

@@ -184,8 +184,8 @@ class ThreadSweep(_GasSweep):
     """Its speed-up is in seconds, over the very same work."""
 
     over = "threads"
-    weak = False
-    law = "Amdahl's law"
+    weak = False  #: whether the work grew with the threads
+    law = "Amdahl's law"  #: Internal: what is fitted.
 
     def _setting(self, trial: Trial) -> str:
         particles = trial.entrant.options.get("particles")
@@ -219,7 +219,9 @@ class ThreadSweep(_GasSweep):
             share = with_interval(self.serial_share, tables.percent)
             yield f"By {self.law} the serial share is {share}."
             if serial and not self.weak:
-                yield f"So no number of threads gives more than {tables.times(1 / serial)}."
+                _, low, high = self.serial_share
+                most = Estimate(1 / serial, 1 / high if high else None, 1 / low if low else None)
+                yield f"So more threads can give no more than {with_interval(most, tables.times)}."
 
 
 class WeakSweep(ThreadSweep):

@@ -196,7 +196,9 @@ def _parse(spec: Any) -> tuple[Any, dict[str, Any]]:
 
 
 def _value(text: str) -> Any:
-    """A number or a truth value if it reads as one."""
+    """A number, such as 0.5 or 10k, or a truth value, if it reads as one."""
+    if found := re.fullmatch(r"([\d.]+)([km])", text.lower()):
+        text = found[1] + {"k": "e3", "m": "e6"}[found[2]]
     try:
         value = ast.literal_eval(text.capitalize())
     except (ValueError, SyntaxError, MemoryError, RecursionError):

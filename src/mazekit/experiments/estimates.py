@@ -23,9 +23,9 @@ _ENDLESS = 1e300  # Unlike infinity, it can be interpolated.
 class Estimate(NamedTuple):
     """A figure and its 95% confidence interval. None is for what the runs cannot tell."""
 
-    value: float | None = None
-    low: float | None = None
-    high: float | None = None
+    value: float | None = None  #: the figure
+    low: float | None = None  #: the interval's lower end
+    high: float | None = None  #: its upper end
 
     @property
     def interval(self) -> tuple[float | None, float | None]:
@@ -36,8 +36,8 @@ class Estimate(NamedTuple):
 class Spread(NamedTuple):
     """How one measure is spread over the runs."""
 
-    median: Estimate = Estimate()
-    quartiles: tuple[float | None, float | None] = (None, None)
+    median: Estimate = Estimate()  #: with the sign test's interval
+    quartiles: tuple[float | None, float | None] = (None, None)  #: the first and the third
     mean: Estimate = Estimate()  #: unknown if any run is censored
     at_least: float | None = None  #: a lower bound on the median, however many are censored
 
@@ -45,15 +45,15 @@ class Spread(NamedTuple):
 class Summary(NamedTuple):
     """One solver's runs. Lengths are those of the solved ones."""
 
-    runs: int
-    solved: int
-    no_path: int
-    censored: int
-    solved_share: Estimate
-    length: Spread
-    over_shortest: Spread
-    steps: Spread
-    seconds: Spread
+    runs: int  #: how many there were
+    solved: int  #: how many found a path
+    no_path: int  #: how many showed that there is none
+    censored: int  #: how many gave up or were wrong
+    solved_share: Estimate  #: with Clopper and Pearson's interval
+    length: Spread  #: of the paths
+    over_shortest: Spread  #: each length over the least possible one
+    steps: Spread  #: of all runs
+    seconds: Spread  #: of all runs
     ignores: str  #: as in its runs
     wrong: int  #: of the censored: wrong answers and crashes of a user's own solver
 

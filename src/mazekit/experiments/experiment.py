@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import json
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain
-from pathlib import Path
 from typing import IO, Any, Literal, Self
 
 from mazekit.core.executors import WorkersLost, run_tasks
@@ -15,28 +13,26 @@ from mazekit.core.files import PathLike, writing
 from mazekit.core.result import Result
 from mazekit.core.tables import check_options, resolve
 from mazekit.core.wording import printable
-from mazekit.errors import MazeError, brief, one_of
+from mazekit.errors import MazeError, brief
+from mazekit.experiments.saving import PLOTS, kind_of, panels_named, plain
 from mazekit.experiments.tables import Table, as_csv
 from mazekit.experiments.trials import Run, Trial, gpu_runs, is_for_gpu, timed_run
 from mazekit.kernels.lazy import cached_property
-from mazekit.render.saving import check_destination
 
 Progress = Callable[[int, int], object]
-
-_PLOTS = ("png", "svg", "pdf")
 
 
 class Experiment:
     """Runs, in order of trial, and what they show."""
 
-    kinds: tuple[str, ...] = ("csv", "json", *_PLOTS)  #: what `save` writes
+    kinds = {"csv": (), "json": ()} | PLOTS  #: Internal: what `save` writes.
     over: str | None = None  #: what a sweep varies
-    title: str
+    title: str  #: what was run, as tables and plots say it
 
     def __init__(self, trials: Sequence[Trial], seed: int) -> None:
         self.seed = seed  #: what every trial's seed comes from
-        self.runs: list[Run] = []
-        self.interrupted = False
+        self.runs: list[Run] = []  #: every run that finished
+        self.interrupted = False  #: whether Ctrl-C or lost workers cut it short
         self.entrants = {trial.entrant.label: trial.entrant for trial in trials}
         self._trials = trials
 
@@ -79,7 +75,7 @@ class Experiment:
         return result
 
     def caption(self, solver: str) -> str:
-        """A solver's name in tables and pictures, with the part of the terrain that it ignores."""
+        """Internal: a solver's name in tables and pictures, with what it ignores of the terrain."""
         ignores = self.entrants[solver].ignores
         return f"{solver} (ignores {ignores})" if ignores else solver
 
@@ -121,7 +117,7 @@ class Experiment:
         """Everything as plain values, as `--json` prints it."""
         about = {"seed": self.seed, "interrupted": self.interrupted} | self.figures()
         rows = [dict(zip(self._columns(), run, strict=False)) for run in self.runs]
-        return {name: _plain(value) for name, value in about.items()} | {"runs": rows}
+        return {name: plain(value) for name, value in about.items()} | {"runs": rows}
 
     def _columns(self) -> list[str]:
         return [*Run._fields[:-1], *filter(None, [self.over])]
@@ -139,19 +135,8 @@ class Experiment:
 
     @classmethod
     def check_panels(cls, names: str | Iterable[str] | None) -> list[str]:
-        """The panels that some names ask for. Raises `MazeError` for an unknown one."""
-        known = resolve("experiments.panels:PANELS")[cls.over]
-        if isinstance(names, str) or not isinstance(names, Iterable):
-            names = [] if names is None else [names]
-        return list(dict.fromkeys(one_of("panel", name, known) for name in list(names) or known))
-
-    @classmethod
-    def kind_of(cls, target: PathLike | IO[bytes], format: str | None = None) -> str:
-        """The kind of file that `save` would write. Raises `MazeError` if there is none."""
-        check_destination(target, format)
-        if format is None:
-            format = Path(target).suffix or Path(target).name  # type: ignore[arg-type]
-        return one_of("kind of file", str(format).lstrip("."), cls.kinds)
+        """Internal: the panels that some names ask for."""
+        return panels_named(names, resolve("experiments.panels:PANELS")[cls.over])
 
     def save(
         self,
@@ -171,13 +156,13 @@ class Experiment:
         theme, title: of the plot or the page.
         page: the other options that `mk.save` has for a race page. It shows the first trial.
         """
-        kind = self.kind_of(target, format)
+        kind = kind_of(self.kinds, target, format)
         named = {"panels": panels, "theme": theme, "title": title}
         options: dict[str, Any] = {name: it for name, it in named.items() if it is not None} | page
         if kind == "html":
             content = self._page(options).encode()
-        elif kind in _PLOTS:
-            check_options(kind, options, ("panels", "theme", "title"))
+        elif kind in PLOTS:
+            check_options(kind, options, PLOTS[kind])
             content = resolve("experiments.figures:encode")(self, kind, **options)
         else:
             check_options(kind, options, ())
@@ -203,13 +188,3 @@ class Experiment:
 
     def _repr_html_(self) -> str:
         return str(resolve("experiments.figures:notebook_html")(self))
-
-
-def _plain(value: Any) -> Any:
-    if hasattr(value, "_asdict"):
-        value = value._asdict()
-    if isinstance(value, dict):
-        return {key: _plain(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_plain, value))
-    return None if value == math.inf else value

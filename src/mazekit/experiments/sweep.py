@@ -133,12 +133,12 @@ def scaling(
         each solver that takes them.
     max_steps, timeout: a run that reaches so many steps, or seconds, is censored.
     start, goal: the ends of every maze, in place of its own.
-    tiling, weave, levels, stairs, wrap: the shape of the fresh mazes, as for `generate`.
-    ends, braid, mask, bias, density, solvable, smoothing, room_size, room_share: likewise, the
-        algorithm's options.
-    min_distance, from_start: likewise.
+    tiling, weave, levels, stairs, wrap, ends, min_distance, from_start, braid, mask, bias,
+    density, solvable, smoothing, room_size, room_share: for fresh mazes, as for `generate`.
     executor: a concurrent.futures executor or a Dask client, in place of this process.
     progress: is called with the runs done and their total.
+
+    Returns a `Sweep`: a `SizeSweep`, `ParticleSweep`, `ThreadSweep` or `DensitySweep`.
 
     Raises `MazeError` for an option that nothing would use, or that the sweep itself varies.
 

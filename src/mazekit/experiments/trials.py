@@ -28,15 +28,15 @@ _warmed: set[str] = set()  # the entrants that this process has run before
 class Run(NamedTuple):
     """One row of an experiment. If it is censored, its steps and seconds are only lower bounds."""
 
-    solver: str
-    trial: int
-    seed: int
-    status: Status
+    solver: str  #: its name, with its own options
+    trial: int  #: counted from 0
+    seed: int  #: what `solve` was given
+    status: Status  #: as in a `Result`
     length: float | None  #: on the experiment's terrain
-    steps: int
-    seconds: float
+    steps: int  #: in the solver's own unit
+    seconds: float  #: for a quick run, the median of several
     shortest: float | None  #: the least possible length, if this run found a path
-    maze: str
+    maze: str  #: its file, key, number or recipe
     maze_seed: int | None  #: what generated the maze
     ignores: str  #: "costs", "diagonals" or both, if the solver planned without them
     note: str  #: why it gave up, or what else the solver had to say

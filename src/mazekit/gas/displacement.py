@@ -18,6 +18,7 @@ from mazekit.tilings.moves import ON_CELLS, Layout, row_and_col
 
 #: What is summed over a batch of particles: r², r⁴, and the displacement down and across.
 SQUARE, FOURTH, DOWN, ACROSS = range(4)
+_PAIRS = 1000
 
 
 class Plan(NamedTuple):
@@ -45,6 +46,17 @@ def plan_of(maze: Maze) -> Plan:
     middles = np.column_stack([tiling.padded(each, 0, float) for each in (up, down, across)])
     periods = tall * rows * (tiling.wrap == "torus"), wide * cols * bool(tiling.wrap)
     return Plan(maze.layout, middles, *map(float, periods))
+
+
+def mixed_msd(maze: Maze, origins: Array) -> float:
+    """About the msd of particles from these indices, once they fill every open position evenly."""
+    is_open = np.flatnonzero(maze.grid == 0).astype(np.uint32)
+    # Multiples of two irrational numbers pair them evenly, and alike on every machine.
+    one, two = np.outer([sqrt(2), sqrt(3)], np.arange(_PAIRS)) % 1
+    origins, ends = origins[np.intp(one * len(origins))], is_open[np.intp(two * len(is_open))]
+    sums = np.empty((1, 4))
+    maze.tiling.moves.bind(sum_displacements)(plan_of(maze), origins, ends, _PAIRS, sums)
+    return float(sums[0, SQUARE] / _PAIRS)
 
 
 @kernel

@@ -89,13 +89,13 @@ def diffuse(
     thread_count(threads)
     if executor is not None and (where != "cpu" or threads is not None or timeout is not None):
         raise MazeError("an executor cannot go with threads, a GPU or a timeout")
-    window = None if fit is None else check_window(fit)
     maze = as_maze(maze, None, goal)
     starts, at_random = _starts(maze, start)
     if start is not None and len(starts) == 1:
         maze = maze.with_ends(maze.tiling.to_position(int(starts[0])))
     dynamics = Dynamics(maze, rule, drift)
     end = ENDLESS if ticks is None else whole("ticks", ticks, 0, ENDLESS)
+    window = None if fit is None else check_window(fit, end)
     sampled = [1 << power for power in range(62)] if times is None else _checked(times, end)
     if ticks is None and timeout is None:
         _check_all_get_out(dynamics, starts)

@@ -6,23 +6,26 @@ from typing import IO, Any, Literal, NamedTuple
 import numpy as np
 
 from mazekit.core.files import PathLike
+from mazekit.core.maze import Maze
 from mazekit.core.tables import resolve
 from mazekit.errors import MazeError, brief, whole
-from mazekit.gas.displacement import ACROSS, DOWN, FOURTH, SQUARE
+from mazekit.gas.displacement import ACROSS, DOWN, FOURTH, SQUARE, mixed_msd
+from mazekit.gas.dynamics import Drift
 from mazekit.gas.spreading import Part, Release
 from mazekit.kernels.arrays import Array
 from mazekit.kernels.lazy import cached_property
 
 _MOST_OUT = 0.01  # Once more than this share is out, the goals bend the law of the spread.
+_MOST_MIXED = 0.25  # So does the maze's edge, past this share of the msd of an evenly mixed cloud.
 
 
 class Fit(NamedTuple):
     """The power law msd ∝ ticks ** exponent. Its numbers are NaN if there was too little to fit."""
 
-    exponent: float
+    exponent: float  #: 1 for ordinary diffusion
     error: float  #: the standard error, by the jackknife over batches of particles
-    first: int  #: the first and last tick that were fitted
-    last: int
+    first: int  #: the first tick that was fitted
+    last: int  #: the last one
 
     @property
     def walk_dimension(self) -> float:
@@ -38,16 +41,19 @@ class Fit(NamedTuple):
 class Cloud:
     """The answer of `diffuse`. A particle that is out stays on its goal, and counts there."""
 
-    particles: int
+    particles: int  #: how many were released
     ticks: int  #: those asked for; else the last arrival, or where the timeout came
-    seed: int
-    timed_out: bool
+    seed: int  #: the one given or drawn
+    timed_out: bool  #: whether the timeout stopped it
+    maze: Maze  #: with the ends that were used
+    rule: str  #: how the particles drew their ways
+    drift: Drift | None  #: a named tuple of the direction and the strength as it was rounded
     arrivals: Array  #: each particle's tick at a goal, or -1 if it is still inside
     times: Array  #: the ticks at which the next three were measured
     msd: Array  #: the mean squared displacement
     msd_error: Array  #: its standard error; NaN for one particle
     displacement: Array  #: times × 2: the mean displacement, down and across
-    device = "cpu"
+    device = "cpu"  #: where it ran
     seconds = 0.0  #: never includes compiling
 
     def __init__(
@@ -60,10 +66,11 @@ class Cloud:
         window: tuple[int, int] | None,
     ) -> None:
         self.release, self._window = release, window
-        self.maze, self.rule, self.drift, self.seed, self.particles = release[:5]
+        self.maze, self.rule, self.drift = release.maze, release.rule, release.drift
+        self.seed, self.particles = release.seed, release.particles
         self._origins, self._indices, self.arrivals = (
             np.concatenate(column) if len(parts) > 1 else column[0]
-            for column in zip(*(part[:3] for part in parts), strict=True)
+            for column in zip(*((it.origins, it.indices, it.arrivals) for it in parts), strict=True)
         )
         all_out = self.arrivals.min() >= 0
         self.ticks = int(self.arrivals.max()) if all_out and ticks is None else parts[0].tick
@@ -115,14 +122,19 @@ class Cloud:
         """Its standard error."""
         return self.fit().error
 
+    @cached_property
+    def _last_unbent(self) -> int:
+        is_mixed = self.msd > _MOST_MIXED * mixed_msd(self.maze, self._origins)
+        is_bent = np.logical_or.accumulate(is_mixed) | (self.out > _MOST_OUT * self.particles)
+        return int(self.times[~is_bent].max(initial=0))
+
     def fit(self, first: int | None = None, last: int | None = None) -> Fit:
         """A straight line through log msd against log ticks, at the `times` from first to last.
 
-        By default they are as `diffuse` was told. Failing that, `last` is the last time at which
-        at most 1% were out, and `first` is its square root.
+        By default they are as `diffuse` was told. Failing that, `last` is the last time before
+        the goals or the maze's edge bend the law, and `first` is its square root.
         """
-        early = self.times[self.out <= _MOST_OUT * self.particles]
-        usual = self._window or (None, int(early.max(initial=0)))
+        usual = self._window or (None, self._last_unbent)
         last = usual[1] if last is None else whole("last", last)
         first = (usual[0] or math.isqrt(last)) if first is None else whole("first", first)
         chosen = (self.times >= max(first, 1)) & (self.times <= last) & (self.msd > 0)
@@ -167,7 +179,7 @@ class Cloud:
         panel: Literal["msd", "density", "arrivals"] = "msd",
         theme: Literal["light", "dark"] = "light",
     ) -> Any:
-        """Draw one panel on a Matplotlib axis, by default a new one, and return the axis."""
+        """Draw a `panel` in a `theme` on a Matplotlib axis, `ax` or a new one, and return it."""
         return resolve("experiments.diffusion.plots:draw_panel")(self, ax, panel, theme)
 
     def __str__(self) -> str:
@@ -181,11 +193,11 @@ class Cloud:
         return str(resolve("experiments.diffusion.plots:notebook_html")(self))
 
 
-def check_window(given: Any) -> tuple[int, int]:
-    """The first and last tick of a fit."""
+def check_window(given: Any, end: int) -> tuple[int, int]:
+    """The first and last tick of a fit, in a run that ends at a tick."""
     try:
         first, last = given
     except (TypeError, ValueError):
         raise MazeError(f"fit must be a first and a last tick, not {brief(given)}") from None
-    first = whole("the fit's first tick", first, 1)
+    first = whole("the fit's first tick", first, 1, max(end - 1, 1))
     return first, whole("the fit's last tick", last, first + 1)

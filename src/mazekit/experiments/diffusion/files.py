@@ -13,56 +13,36 @@ import numpy as np
 from mazekit.core.files import replacing
 from mazekit.core.maze import Maze
 from mazekit.core.tables import check_options, resolve
-from mazekit.errors import MazeError, brief, one_of
+from mazekit.errors import MazeError, one_of
 from mazekit.experiments.diffusion.cloud import Cloud
+from mazekit.experiments.saving import PLOTS, Kinds, kind_of, panels_named
+from mazekit.render import saving
 from mazekit.render.look import choose
-from mazekit.render.saving import FILMS, KINDS, check_destination, look_for
+from mazekit.render.saving import FILMS, look_for
 
 TABLES = ("particles", "msd", "density")
 PANELS = ("density", "msd", "arrivals")
 
-_PLOT = ("panels", "theme", "title")
 _FILM = ("style", "theme", "title", "scale", "duration", "fps")
-_OPTIONS = {"csv": ("table",), "npz": (), "json": ()}
-_OPTIONS |= dict.fromkeys(("png", "svg", "pdf"), _PLOT) | dict.fromkeys(FILMS, _FILM)
+KINDS: Kinds = {"csv": ("table",), "npz": (), "json": (), **PLOTS, **dict.fromkeys(FILMS, _FILM)}
 _ARRAYS = "starts positions arrivals exits density times msd msd_error displacement out"
 _ROWS = 1 << 16  # of a CSV file, made at a time
 
 
-def kind_of(target: Any, format: str | None = None) -> str:
-    """The kind of file that a name or a format asks for."""
-    check_destination(target, format)
-    if format is None and Path(target).suffix[1:].lower() not in _OPTIONS:
-        suffixes = ", ".join(f".{kind}" for kind in _OPTIONS)
-        raise MazeError(
-            f"a cloud cannot be written to {brief(str(target))}: end it with {suffixes}"
-        )
-    return one_of("format", str(format or Path(target).suffix).lstrip("."), _OPTIONS)
-
-
-def options_of(kind: str) -> tuple[str, ...]:
-    """The options that a kind of file honours."""
-    return _OPTIONS[kind]
-
-
 def check(maze: Maze, kind: str, options: dict[str, Any]) -> None:
     """Refuse now what could not be written after long work."""
-    check_options(kind, options, _OPTIONS[kind])
+    check_options(kind, options, KINDS[kind])
     one_of("table", options.get("table", TABLES[0]), TABLES)
-    if "panels" in options:
-        panels_named(maze, options["panels"])
+    panels_of(maze, options.get("panels"))
     look = choose({name: it for name, it in options.items() if name in _FILM})
     if kind in FILMS:
         look_for(kind, options)
         resolve("render.raster:canvas_for")(maze, look, True)
 
 
-def panels_named(maze: Maze, given: Any) -> list[str]:
-    """Panels, from a list or from names with commas."""
-    names = given.replace(",", " ").split() if isinstance(given, str) else given
-    if not isinstance(names, list | tuple) or not names:
-        raise MazeError(f"panels must be some of {', '.join(PANELS)}, not {brief(given)}")
-    panels = list(dict.fromkeys(one_of("panel", name, PANELS) for name in names))
+def panels_of(maze: Maze, given: Any) -> list[str]:
+    """The panels that are asked for; with none, all that apply."""
+    panels = panels_named(given, PANELS if given else PANELS[: 2 + bool(maze.goals)])
     if "arrivals" in panels and not maze.goals:
         raise MazeError("the panel arrivals needs a maze with a goal")
     return panels
@@ -70,28 +50,23 @@ def panels_named(maze: Maze, given: Any) -> list[str]:
 
 def save(cloud: Cloud, target: Any, format: str | None, given: dict[str, Any]) -> None:
     """`Cloud.save`."""
-    kind, options = (
-        kind_of(target, format),
-        {key: it for key, it in given.items() if it is not None},
-    )
+    kind = kind_of(KINDS, target, format)
+    options = {name: it for name, it in given.items() if it is not None}
     check(cloud.maze, kind, options)
     with _draft_for(target) as draft:
         if kind in FILMS:
             film = resolve("experiments.diffusion.film:Film")(cloud)
-            resolve(KINDS[kind].address)(film, draft, look_for(kind, options))
+            resolve(saving.KINDS[kind].address)(film, draft, look_for(kind, options))
         elif kind == "csv":
-            _write_csv(
-                _columns(cloud, one_of("table", options.get("table", TABLES[0]), TABLES)), draft
-            )
+            table = one_of("table", options.get("table", TABLES[0]), TABLES)
+            _write_csv(_columns(cloud, table), draft)
         elif kind == "json":
             draft.write_text(json.dumps(cloud.to_dict()) + "\n")
         elif kind == "npz":
             arrays = {name: getattr(cloud, name) for name in _ARRAYS.split()}
             facts: Any = {name: it for name, it in cloud.to_dict().items() if np.isscalar(it)}
-            facts |= {
-                "goals": cloud.maze.goals,
-                "drift": "{}:{}".format(*cloud.drift) if cloud.drift else "",
-            }
+            facts["goals"] = cloud.maze.goals
+            facts["drift"] = "{}:{}".format(*cloud.drift) if cloud.drift else ""
             with draft.open("wb") as file:
                 np.savez(file, **facts | arrays)
         else:

@@ -9,10 +9,11 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, PowerNorm
 from matplotlib.figure import Figure
 
+from mazekit.errors import one_of
 from mazekit.experiments import figures
 from mazekit.experiments.diffusion import report
 from mazekit.experiments.diffusion.cloud import Cloud
-from mazekit.experiments.diffusion.files import PANELS, panels_named
+from mazekit.experiments.diffusion.files import PANELS, panels_of
 from mazekit.render.look import Look
 from mazekit.render.palette import HEAT, HEAT_LEVELS, SERIES, Theme, colours
 from mazekit.render.raster import canvas_for
@@ -26,7 +27,8 @@ _POINTS = 400  # on such a curve
 
 def draw_panel(cloud: Cloud, ax: Any, panel: str, theme: str) -> Any:
     """`Cloud.plot`."""
-    (name,), inks = panels_named(cloud.maze, [panel]), figures.theme_named(theme)
+    (name,) = panels_of(cloud.maze, one_of("panel", panel, PANELS))
+    inks = figures.theme_named(theme)
     ax = figures.new_axis(inks) if ax is None else ax
     if name == "density":
         _density(cloud, ax, theme, inks)
@@ -40,9 +42,7 @@ def encode(
     cloud: Cloud, kind: str, panels: Any = None, theme: str = "light", title: str | None = None
 ) -> bytes:
     """Some panels side by side, as a PNG, SVG or PDF file."""
-    usual = PANELS[: 2 + bool(cloud.maze.goals)]
-    names = panels_named(cloud.maze, usual if panels is None else panels)
-    inks = figures.theme_named(theme)
+    names, inks = panels_of(cloud.maze, panels), figures.theme_named(theme)
     size = _PANEL[0] * len(names) + 1, _PANEL[1]
     figure = Figure(size, layout="constrained", facecolor=inks.floor)
     for place, name in enumerate(names, 1):

@@ -7,6 +7,7 @@ import numpy as np
 
 from mazekit.core.wording import duration
 from mazekit.experiments.diffusion.cloud import Cloud
+from mazekit.experiments.saving import plain
 from mazekit.experiments.tables import Table, count, percent
 
 _MOST_GOALS = 8  # that the text lists
@@ -23,19 +24,18 @@ def title(cloud: Cloud) -> str:
 def summary(cloud: Cloud) -> dict[str, Any]:
     """All but the arrays that grow with the particles or the maze."""
     fit, arrived = cloud.fit(), cloud.arrivals[cloud.arrivals >= 0]
-    names = "particles", "ticks", "seed", "rule", "seconds", "timed_out"
+    names = "particles", "ticks", "seed", "rule", "seconds", "timed_out", "drift"
     facts = {name: getattr(cloud, name) for name in names}
-    facts["drift"] = cloud.drift and cloud.drift._asdict()
     for name in ("times", "msd", "msd_error", "displacement", "out"):
-        facts[name] = _plain(getattr(cloud, name).tolist())
+        facts[name] = getattr(cloud, name).tolist()
     for name in ("exponent", "walk_dimension", "walk_dimension_error"):
-        facts[name] = _plain(getattr(fit, name))
-    facts["exponent_error"], facts["fit"] = _plain(fit.error), [fit.first, fit.last]
-    facts["goals"] = [list(goal) for goal in cloud.maze.goals]
+        facts[name] = getattr(fit, name)
+    facts["exponent_error"], facts["fit"] = fit.error, [fit.first, fit.last]
+    facts["goals"] = cloud.maze.goals
     facts["exits"] = np.bincount(cloud.exits + 1, minlength=len(facts["goals"]) + 1)[1:].tolist()
     facts["first_arrival"] = int(arrived.min()) if len(arrived) else None
     facts["mean_arrival"] = float(arrived.mean()) if len(arrived) == cloud.particles else None
-    return facts
+    return dict(plain(facts))
 
 
 def table(cloud: Cloud) -> Table:
@@ -65,7 +65,10 @@ def findings(cloud: Cloud) -> list[str]:
             f"{fit.exponent:.4f} ± {fit.error:.4f}: a walk dimension of {dimension}."
         )
     else:
-        lines.append("There are too few times or particles to fit an exponent.")
+        lines.append(
+            f"Ticks {fit.first:,} to {fit.last:,} have too few times or particles to fit an "
+            "exponent; --fit (fit=) chooses others."
+        )
     if (first := facts["first_arrival"]) is not None:
         out, winner = sum(facts["exits"]), int(np.argmax(cloud.arrivals == first))
         share = percent(out / cloud.particles)
@@ -95,9 +98,3 @@ def text(cloud: Cloud) -> str:
 
 def _figure(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_plain(each) for each in value]
-    return value if math.isfinite(value) else None

@@ -64,9 +64,9 @@ class Prediction:
         rule: str = "blind",
         drift: DriftLike | None = None,
     ) -> None:
-        self.maze = maze
-        self.particles = whole("particles", particles, 1, MAX_PARTICLES)
-        self.rank = whole("rank", rank, 1, self.particles)
+        self.maze = maze  #: with the ends that were used
+        self.particles = whole("particles", particles, 1, MAX_PARTICLES)  #: how many race
+        self.rank = whole("rank", rank, 1, self.particles)  #: which arrival; 1 is the winner
         start = maze.tiling.to_index(maze.start) if maze.start else maze.end_indices()[0]
         check_limits(maze)
         self._dynamics = dynamics = Dynamics(maze, rule, drift)
@@ -143,7 +143,7 @@ class Prediction:
         return np.reshape(ticks, shares.shape) if shares.ndim else ticks[0]
 
     def cdf(self, ticks: ArrayLike) -> Any:
-        """The chance that the race has ended by a tick, or by each of an array of them.
+        """The chance that the race has ended by `ticks`, which may be an array.
 
         A chance below 10⁻¹² that cannot be resolved is given as 0; see `cdf_bounds`.
         """
@@ -154,7 +154,7 @@ class Prediction:
         return _plain(np.where(unsure, 0.0, chance))
 
     def cdf_bounds(self, ticks: ArrayLike) -> tuple[Any, Any]:
-        """A lower and an upper bound on `cdf`, which exist also where that cannot vouch."""
+        """A lower and an upper bound on `cdf` at `ticks`, even where that cannot vouch."""
         _, low, high = self._cdf(ticks)
         return _plain(low), _plain(high)
 
