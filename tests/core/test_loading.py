@@ -103,6 +103,24 @@ def test_damaged_cache_files_heal_and_whole_ones_are_used(python, tmp_path):
     assert python(program + "; print(len(add._compiled.stats.cache_misses))") == [*answers, "0"]
 
 
+@pytest.mark.parametrize("short_cuts", [True, False])
+def test_a_users_own_numba_works_between_kernels(python, short_cuts):
+    program = f"""
+import gc, numba, numpy as np
+if not {short_cuts}:
+    numba.version_info = numba.version_info._replace(short=(99, 0))
+@kernel
+def last(values, place): return max(values[place], 0)
+own = numba.njit(lambda values: np.sort(values).sum() + min(values[0], 1))
+print(add(1, 2), own(np.arange(4)), last(np.arange(4), -1), gc.isenabled())
+try:
+    last(np.arange(4), 4)
+except IndexError:
+    print("checked")
+"""
+    assert python(KERNEL + program, NUMBA_BOUNDSCHECK="1") == ["3", "6", "3", "True", "checked"]
+
+
 def test_disabling_numba_runs_kernels_uncompiled(cli):
     line = "generate", "9x9", "--seed", "1"
     done = cli(*line, MAZEKIT_COMPILE="always", NUMBA_DISABLE_JIT="1")

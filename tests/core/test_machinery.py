@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mazekit.core.threads import share_out
-from mazekit.kernels import constant, helper, i64, kernel
+from mazekit.kernels import constant, helper, i64, kernel, u64
 from mazekit.kernels.rng import GOLDEN, below, word
 
 FACTOR = constant(1)
@@ -83,3 +83,30 @@ def test_share_out_runs_each_task_once_and_passes_errors_on():
     assert sorted(done) == list(range(100))
     with pytest.raises(ZeroDivisionError):
         share_out(lambda number: 1 / (number - 50), 100, 4)
+
+
+@kernel
+def swap_ends(row, table):
+    row[0], row[-1] = row[-1], row[u64(0)]
+    table[0, -1], table[-1, u64(1)] = table[-1, 1], table[0, len(table[0]) - 1]
+
+
+@pytest.mark.parametrize("order", ["C", "F", "strided"])
+def test_subscripts_follow_any_layout_and_count_from_the_end(order):
+    row, table = np.arange(8, dtype=np.uint8), np.arange(48.0).reshape(6, 8)
+    row, table = (row[::2], table[::2, ::2]) if order == "strided" else (row, table.copy(order))
+    expected = row.copy(), table.copy()
+    swap_ends.function(*expected)
+    swap_ends(row, table)
+    assert (row.tolist(), table.tolist()) == tuple(each.tolist() for each in expected)
+
+
+@kernel
+def extremes(small, wide, real):
+    return min(small[0], wide), max(small[0], wide, 3), min(real, small[0]), max(1.5, real)
+
+
+@pytest.mark.parametrize("real", [-0.5, 1e12, float("nan")])
+def test_min_and_max_mix_types_as_python_does(either_way, real):
+    found = extremes(np.array([4_000_000_000], np.uint32), -7, real)
+    np.testing.assert_equal(found, extremes.function([4_000_000_000], -7, real))

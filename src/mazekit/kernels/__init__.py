@@ -10,7 +10,8 @@ a kernel keeps to these rules:
 - Arithmetic that should wrap says so with `u64`, `i64` or `u32`. `a[u64(i)]` also spares
   compiled code the test for a negative index.
 - No variable is `u64` on one branch and signed on another: Numba would make it a float.
-- It calls only `@helper`, `@hook` and `@kernel` functions, by a bare global name.
+- It calls only `@helper`, `@hook` and `@kernel` functions, Python's built-ins for numbers and
+  those of `math`, by a bare global name. Numba's versions of NumPy's functions are not loaded.
 
 MAZEKIT_COMPILE=always or never overrides the choice. NUMBA_DISABLE_JIT=1 means never.
 """

@@ -56,7 +56,7 @@ def _identity(value: Any, attributes: tuple[str, ...] = ()) -> Any:
 
 
 # A change in how kernels are compiled outdates them all.
-_SOURCES = [get_data(__name__, name) for name in ("compiler.py", "intrinsics.py")]
+_SOURCES = [get_data(__name__, name) for name in ("compiler.py", "intrinsics.py", "lowering.py")]
 _TOOLCHAIN = _hashed(numba.__version__, sys.version, _SOURCES)
 
 

@@ -12,10 +12,13 @@ from types import FunctionType
 from typing import Any
 
 import numba
-from numba.core import codegen, compiler, errors, registry
+from numba.core import codegen, compiler, errors, registry, typed_passes
+from numba.core.runtime import rtsys
 
 from mazekit.kernels import intrinsics
 from mazekit.kernels.cache import Cache, digest
+from mazekit.kernels.contexts import SHORT_CUTS, compiling, typing_context
+from mazekit.kernels.decorator import engine
 from mazekit.kernels.loading import loading
 from mazekit.kernels.translation import translate
 
@@ -28,13 +31,19 @@ _OPTIONS = {
     "no_cfunc_wrapper": True,
 }
 _HELPER_OPTIONS = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
-# Numba's passes for array expressions, `with`, `literally` and `literal_unroll`.
+# Numba's passes for what kernels do not have: array expressions, `with`, literals, closures,
+# variables to release, and reports.
 _NEEDLESS_PASSES = {
     "nopython_rewrites",
     "with_lifting",
     "find_literally",
     "literal_unroll",
     "LiteralPropagation",
+    "inline_closure_likes",
+    "make_function_op_code_to_jit_function",
+    "inline_inlinables",
+    "ir_legalization",
+    "annotate_types",
 }
 lock = threading.Lock()
 _helpers: dict[str, Any] = {}
@@ -49,6 +58,7 @@ def compile_kernel(kernel: Any, args: tuple[Any, ...]) -> Callable[..., Any] | N
     with suppress(RuntimeError):  # No folder is writable: compile in every process.
         compiled._cache = Cache(function)
     compiled.compile(tuple(map(numba.typeof, args)))
+    engine.cold |= bool(compiled.stats.cache_misses)
     return compiled
 
 
@@ -75,7 +85,7 @@ class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
     """A compiled kernel. Numba calls `compile` whenever it meets new argument types."""
 
     def compile(self, signature: Any) -> Any:
-        with loading():
+        with loading(), compiling():
             return super().compile(signature)
 
 
@@ -98,6 +108,10 @@ class _Helper(registry.CPUDispatcher):  # type: ignore[misc]
 class _HelperCode(codegen.JITCodeLibrary):  # type: ignore[misc]
     """LLVM code that waits to be inlined. It is still simplified, or some loops run slower."""
 
+    def add_linking_library(self, library: Any) -> None:
+        if library is not rtsys.library:  # Numba's runtime is there to allocate.
+            super().add_linking_library(library)
+
     def _optimize_final_module(self) -> None:
         pass
 
@@ -110,12 +124,28 @@ class _KernelPipeline(compiler.CompilerBase):  # type: ignore[misc]
 
     code = codegen.JITCodeLibrary
 
+    def __init__(self, typing: Any, target: Any, *rest: Any) -> None:
+        if SHORT_CUTS:
+            typing, target = typing_context, target.subtarget(typing_context=typing_context)
+        super().__init__(typing, target, *rest)
+
+    def compile_extra(self, function: FunctionType) -> Any:
+        for name, replacement in intrinsics.BUILTINS.items():
+            function.__globals__.setdefault(name, replacement)  # `translate` made them a copy.
+        return super().compile_extra(function)
+
     def define_pipelines(self) -> list[Any]:
+        from mazekit.kernels.lowering import Lowering  # Loading stored code has no need of it.
+
         state = self.state
         state.library = self.code(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
-        pipeline.passes = [row for row in pipeline.passes if row[0].name() not in _NEEDLESS_PASSES]
+        pipeline.passes = [
+            (Lowering if SHORT_CUTS and step is typed_passes.NativeLowering else step, summary)
+            for step, summary in pipeline.passes
+            if step.name() not in _NEEDLESS_PASSES
+        ]
         pipeline.finalize()
         return [pipeline]
 

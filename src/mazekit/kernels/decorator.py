@@ -23,7 +23,8 @@ class _Engine:
 
     mode = os.environ.get("MAZEKIT_COMPILE", "auto")
     compiled = mode == "always"
-    spent = 0.0
+    spent = 0.0  #: seconds in uncompiled kernels
+    cold = False  #: whether some kernel's machine code was not in the cache
 
 
 engine = _Engine()

@@ -1,5 +1,6 @@
-"""What compiled code uses in place of the `@native` helpers."""
+"""What compiled code uses in place of the `@native` helpers, and of `min` and `max`."""
 
+import operator
 from typing import Any
 
 from llvmlite import ir
@@ -34,3 +35,25 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(array, int64), build
+
+
+def _extreme(beats: Any) -> Any:
+    def extreme(typing_context: Any, *numbers: Any) -> Any:
+        kinds = [types.unliteral(each) for each in numbers]
+        kind = typing_context.unify_types(*kinds)
+
+        def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+            given = zip(cgutils.unpack_tuple(builder, args[0]), kinds, strict=True)
+            best, *others = (context.cast(builder, value, was, kind) for value, was in given)
+            compare = context.get_function(beats, types.boolean(kind, kind))
+            for other in others:
+                best = builder.select(compare(builder, (other, best)), other, best)
+            return best
+
+        return (kind(types.StarArgTuple.from_types(kinds)), build) if len(kinds) > 1 else None
+
+    return intrinsic(extreme)
+
+
+#: Numba's own would each be compiled to machine code, for every type of argument.
+BUILTINS = {"min": _extreme(operator.lt), "max": _extreme(operator.gt)}

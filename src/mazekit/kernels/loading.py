@@ -49,7 +49,7 @@ def _wait_for_loaders() -> None:
 
 
 # A fork runs the latest of these first. Ours must run before `logging` takes its lock, which a
-# loader may need to finish.
+# loader may need to finish, so `logging` must be imported first.
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
         before=_wait_for_loaders, after_in_parent=_changed.release, after_in_child=_changed.release

@@ -1,6 +1,5 @@
 """A request for a puzzle, settled as far as it can be without a seed."""
 
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from mazekit.generators import build
 from mazekit.generators.design import Design
 from mazekit.generators.table import GENERATORS
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 from mazekit.kernels.rng import stream
 from mazekit.render.geometry.cells import CellGeometry
 from mazekit.render.geometry.floors import floor_of
