@@ -4,7 +4,7 @@ The grid says only where there are cells. A second array, `passages`, has a bit 
 a cell that is open. A side on the outline may be open too, as an entrance; it leads nowhere.
 """
 
-from functools import cache, cached_property
+from functools import cache
 from math import prod
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ import numpy as np
 from mazekit.errors import MazeError, one_of, whole
 from mazekit.kernels import i64, u64
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 from mazekit.tilings import hex, polar, triangle
 from mazekit.tilings.moves import (
     CELL_VERSIONS,
