@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mazekit.core.threads import share_out
-from mazekit.kernels import constant, helper, i64, kernel, u64
+from mazekit.kernels import constant, cool_down, engine, helper, i64, kernel, u64
 from mazekit.kernels.rng import GOLDEN, below, word
 
 FACTOR = constant(1)
@@ -110,3 +110,11 @@ def extremes(small, wide, real):
 def test_min_and_max_mix_types_as_python_does(either_way, real):
     found = extremes(np.array([4_000_000_000], np.uint32), -7, real)
     np.testing.assert_equal(found, extremes.function([4_000_000_000], -7, real))
+
+
+def test_after_cooling_down_only_loaded_kernels_run_compiled(monkeypatch):
+    loaded, fresh = scale.bind({FACTOR: 3}), scale.bind({FACTOR: 4})
+    loaded(1)
+    monkeypatch.setattr(engine, "mode", "auto")
+    cool_down()
+    assert (loaded(2**62), fresh(2**62)) == (-(2**62), 2**64)  # Only machine code wraps.

@@ -56,7 +56,7 @@ def command(
     if json:
         print_json(figures)
     elif figures["difficulty"] is not None:
-        _print({"difficulty": f"{figures['difficulty']:,.1f} ticks of a random walk, on average"})
+        _print({"random walk": f"{figures['difficulty']:,.1f} ticks, on average (the difficulty)"})
 
 
 def _facts(found: Any) -> dict[str, str]:

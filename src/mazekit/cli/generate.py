@@ -19,12 +19,14 @@ from mazekit.generators.table import GENERATORS, ShapeName
 from mazekit.kernels.rng import child_seed, choose_seed
 from mazekit.tilings.table import TILINGS
 
-_OPTIONS: dict[str, tuple[type, str | None, str]] = {
+_TILING: dict[str, tuple[type, str | None, str]] = {
     "tiling": (str, "NAME", f"The cells' shape: {', '.join(TILINGS)}."),
     "weave": (float, "SHARE", "How often passages cross over and under, from 0 to 1."),
     "levels": (int, "N", "Floors, joined by stairs."),
     "stairs": (float, "SHARE", "The share of the cells where two levels may be joined."),
     "wrap": (str, "SHAPE", "Join opposite edges: cylinder or torus."),
+}
+_CARVING: dict[str, tuple[type, str | None, str]] = {
     "ends": (str, "WHERE", "corners (the default), border, random or farthest."),
     "start": (str, "R,C", "Fix the start: ROW,COL, a corner's name, or centre."),
     "goal": (str, "R,C", "Fix the goal, like --start."),
@@ -46,12 +48,13 @@ _PUZZLE: dict[str, tuple[type, str | None, str]] = {
     "unicursal": (bool, None, "A labyrinth: one path through the cells, with no junction."),
 }
 _FILMS = ("gif", "mp4")
-SIZE_HELP = "ROWSxCOLS of cells, such as 20x30; of squares for noise and cave; rings for polar."
+_SIZE_HELP = "ROWSxCOLS of cells, such as 20x30; of squares for noise and cave; rings for polar."
 
 Algorithm = Annotated[
     str, Option("--algorithm", "-a", metavar="NAME", help=f"One of {', '.join(GENERATORS)}.")
 ]
-generator_options = option_group("options", _OPTIONS)
+generator_options = option_group("options", _TILING | _CARVING)
+square_options = option_group("options", _CARVING)  #: for jobs that need the plain square grid
 
 
 def with_ends_parsed(options: dict[str, Any]) -> dict[str, Any]:
@@ -68,7 +71,7 @@ def _parse_density(text: str) -> float | tuple[float, float]:
         raise MazeError(f"{brief(text)} is not a density: write 0.3, or 0.3..0.5") from None
 
 
-def _parse_sizes(text: str | None) -> list[tuple[int | None, int | None]]:
+def parse_sizes(text: str | None) -> list[tuple[int | None, int | None]]:
     """`8x8..40x40` as its two ends, and one size alone. `20` leaves the columns open."""
     if text is None:
         return [(None, None)]
@@ -85,7 +88,7 @@ def _parse_sizes(text: str | None) -> list[tuple[int | None, int | None]]:
 def command(
     size: Annotated[
         str | None,
-        Argument(metavar="[SIZE]", help=f"{SIZE_HELP} With --count, also a range: 8x8..40x40."),
+        Argument(metavar="[SIZE]", help=f"{_SIZE_HELP} With --count, also a range: 8x8..40x40."),
     ] = None,
     algorithm: Algorithm = "backtracker",
     seed: Seed = None,
@@ -108,7 +111,7 @@ def command(
 
     Example: mazekit generate 20x30 --algorithm wilson --seed 1 -o maze.png
     """
-    sizes, chosen = _parse_sizes(size), choose_seed(seed)
+    sizes, chosen = parse_sizes(size), choose_seed(seed)
     options = with_ends_parsed(options) | _puzzle_options(puzzle, picture)
     if count is None:
         if graded or len(sizes) > 1:

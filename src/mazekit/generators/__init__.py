@@ -11,7 +11,7 @@ import numpy as np
 from mazekit.core.ends import End
 from mazekit.core.maze import Maze
 from mazekit.core.tables import resolve
-from mazekit.errors import MazeError, whole
+from mazekit.errors import MazeError, flag, whole
 from mazekit.generators.building import Building
 from mazekit.generators.design import Design
 from mazekit.generators.distant_ends import has_failed
@@ -99,22 +99,30 @@ def generate(
     >>> generate(4, tiling="polar")
     <Maze of 4 rings, start=(3, 0), goals=((0, 0),)>
     """
-    if not (difficulty is shape is text is font is None) or unicursal:
-        options = {name: it for name, it in locals().items() if name in _ALL_OPTIONS}
-        make = resolve("puzzles.grading:maker")(rows, cols, algorithm, options | unknown)
+    options = options_in(locals())
+    if options and is_puzzle(options):
+        make = resolve("puzzles.grading:maker")(rows, cols, algorithm, options)
         return make(choose_seed(seed), progress)  # type: ignore[no-any-return]
     if rows is None:
         raise MazeError("give the maze's size, such as 20x30 (rows, cols)")
-    unshaped = tiling is None and weave is levels is stairs is None and wrap is mask is None
-    untuned = braid is bias is density is solvable is smoothing is room_size is room_share is None
-    unplaced = ends is start is goal is None and min_distance is from_start is None
-    plain = unshaped and untuned and unplaced and not unknown
-    if plain and (type(rows), type(cols), type(algorithm)) == (int, int, str):
+    if not options and (type(rows), type(cols), type(algorithm)) == (int, int, str):
         design = _plain_design(rows, cols, algorithm)
     else:
-        options = {name: value for name, value in locals().items() if name in Design.OPTIONS}
-        design = Design(rows, cols, algorithm, options | unknown)
+        design = Design(rows, cols, algorithm, options)
     return build(design, choose_seed(seed), progress)
+
+
+def options_in(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Internal: of a function's `locals()`, those options that are set, and `unknown`."""
+    given = {name: it for name, it in arguments.items() if it is not None and name in _ALL_OPTIONS}
+    if "unicursal" in given and not flag("unicursal", given["unicursal"]):
+        del given["unicursal"]
+    return given | arguments.get("unknown", {})  # type: ignore[no-any-return]
+
+
+def is_puzzle(options: dict[str, Any]) -> bool:
+    """Internal: whether these options, all of which are set, need the `puzzles` package."""
+    return not _PUZZLE.isdisjoint(options)
 
 
 def build(design: Design, seed: int, progress: Callable[[int], object] | None = None) -> Maze:
@@ -149,10 +157,14 @@ def frames(
     count: int = 100,
     **options: Any,
 ) -> Iterator[Maze]:
-    """`count` views of the carving of a maze. The last is what `generate` gives for this seed.
+    """Views of the carving of a maze. The last is what `generate` gives for this seed.
 
-    It takes the options of `generate`. The other views have no ends yet, and about as much
-    changes from each to the next.
+    rows, cols, algorithm, seed: as in `generate`.
+    count: how many views. All but the last have no ends yet, and about as much changes from each
+        to the next.
+    options: those of `generate`, but for a puzzle's.
+
+    Raises `MazeError` where `generate` would.
 
     >>> *_, last = frames(5, 5, "prim", seed=1, count=10)
     >>> last == generate(5, 5, "prim", seed=1)

@@ -16,7 +16,7 @@ a kernel keeps to these rules:
 MAZEKIT_COMPILE=always or never overrides the choice. NUMBA_DISABLE_JIT=1 means never.
 """
 
-from mazekit.kernels.decorator import Kernel, engine, expect, kernel, warm_up
+from mazekit.kernels.decorator import Kernel, cool_down, engine, expect, kernel, warm_up
 from mazekit.kernels.loading import loading
 from mazekit.kernels.primitives import i64, prefetch, trailing_zeros, u32, u64
 from mazekit.kernels.stopwatch import clock, uncounted
@@ -26,6 +26,7 @@ __all__ = [
     "Kernel",
     "clock",
     "constant",
+    "cool_down",
     "engine",
     "expect",
     "helper",

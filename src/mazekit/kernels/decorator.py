@@ -41,6 +41,12 @@ def warm_up() -> None:
     expect(float("inf"))
 
 
+def cool_down() -> None:
+    """For a server, between jobs: kernels not yet loaded run uncompiled, until work adds up."""
+    if engine.mode == "auto":
+        engine.compiled, engine.spent = False, 0.0
+
+
 class Kernel(Generic[P, R]):
     """A function that runs in Python or compiled, as the package's docstring describes."""
 
@@ -63,7 +69,7 @@ class Kernel(Generic[P, R]):
         return Kernel(self.function, {**self.bindings, **bindings})
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        if not engine.compiled:
+        if not engine.compiled and (self._compiled is None or engine.mode == "never"):
             expect(_largest(args))
             if not engine.compiled:
                 return self._interpret(args)

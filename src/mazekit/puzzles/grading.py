@@ -14,7 +14,7 @@ import numpy as np
 from mazekit.core.ends import End
 from mazekit.core.maze import Maze
 from mazekit.errors import MazeError, brief, flag, one_of, whole
-from mazekit.generators import generate
+from mazekit.generators import generate, is_puzzle, options_in
 from mazekit.generators.table import AlgorithmName, Difficulty, ShapeName
 from mazekit.kernels import expect
 from mazekit.kernels.arrays import Array
@@ -33,7 +33,6 @@ _SIZES = {"easy": 10, "medium": 20, "hard": 30}  # cells a side, if no size is g
 _RANKS = {"easy": 0.0, "medium": 0.5, "hard": 1.0}  # among the candidates
 # The ranks of a series' first and last mazes, among those of their sizes.
 _SPANS = {None: (0.05, 0.9), "easy": (0.0, 0.3), "medium": (0.35, 0.65), "hard": (0.7, 0.99)}
-_NOT_OPTIONS = ("first", "last", "algorithm", "count", "graded", "seed", "progress", "unknown")
 
 
 def maker(
@@ -109,7 +108,7 @@ def series(
     >>> [maze.shape for maze in series(2, 4, count=3, seed=1)]
     [(5, 5), (7, 7), (9, 9)]
     """
-    options = {name: it for name, it in locals().items() if name not in _NOT_OPTIONS} | unknown
+    options = options_in(locals())
     sizes = sizes_between(first, last, count)
     return list(
         made(sizes, algorithm, choose_seed(seed), flag("graded", graded), options, progress)
@@ -159,13 +158,8 @@ def made(
     if graded:
         yield from _graded(sizes, algorithm, seed, dict(options), report)
         return
-    is_puzzle = any(
-        options.get(name) not in (None, False) for name in ("difficulty", "text", "unicursal")
-    )
     for size, numbers in groupby(range(len(sizes)), sizes.__getitem__):
-        shared = (is_puzzle or options.get("shape") is not None) and maker(
-            *size, algorithm, options
-        )
+        shared = is_puzzle(options) and maker(*size, algorithm, options)
         for number in numbers:
             own = child_seed(seed, number)
             yield shared(own) if shared else generate(*size, algorithm, seed=own, **options)
