@@ -26,3 +26,10 @@ def test_losing_walls_is_refused_and_losing_ends_is_told(cli, tmp_path):
 def test_all_that_solve_prints_reads_back(cli):
     printed = cli("solve", "-", "--solver", "gas", "--path", stdin=text_of(MAZE))
     assert mk.loads(printed.stdout) == MAZE
+
+
+def test_losing_costs_is_told(cli):
+    terrain = "costs: digits\n#####\n#S9E#\n#####\n"
+    assert "costs" in cli("convert", "-", "a.csv", stdin=terrain).stderr
+    kept = cli("convert", "-", stdin=terrain)
+    assert (kept.stdout, kept.stderr) == (terrain, "")

@@ -65,3 +65,6 @@ def command(
         sys.stdout.buffer.write(encode(maze, str(kind)))
     if kind in FORMATS and not FORMATS[kind].keeps_ends and (maze.start or maze.goals):
         notice(f"note: {kind} does not store the start and the goal")
+    written = maze.source.style if kind == "text" else kind
+    if maze.costs is not None and maze.on_squares and kind in FORMATS and written != "digits":
+        notice(f"note: {kind} does not store the costs; --to digits does")

@@ -132,9 +132,10 @@ def _doubt(maze: Maze, other: Maze, gaps: int) -> int:
     ends, last = [other.start, *other.goals], np.subtract(walls.shape, 1)
     shut = ~walls  # A drawn path is open in both readings, and proves nothing.
     shut[tuple(np.transpose(ends))] = False
-    usual, rival = fit(maze), fit(Maze(shut, other.start, other.goals) if marked else other)
-    if rival.length < 2 * (usual.length >= 0):  # Ends that touch tell nothing.
+    rival = fit(Maze(shut, other.start, other.goals) if marked else other)
+    if rival.length < 2:  # Ends that touch tell nothing.
         return _NONE
+    usual = fit(maze)
     closed = is_closed(walls) if walls.size > _SMALL else gaps <= 2 * bool(marked)
     if closed and usual.length >= 0:
         in_cells = is_lattice(walls) and np.remainder(ends, 2).any()
