@@ -18,6 +18,10 @@ def networkx_check(graph, maze, path):
     return is_valid and len(path) - 1 == nx.shortest_path_length(graph, path[0], path[-1])
 
 
+def read(text):
+    return [tuple(map(int, line.split())) for line in text.splitlines()]
+
+
 def cases(scratch):
     exec(SOURCE, names := {})
     for size in (10, 300):
@@ -34,6 +38,14 @@ def cases(scratch):
             f"check a list of positions, {size}×{size}",
             lambda maze=maze, path=path: mk.check(maze, path).optimal,
             {"networkx": lambda given=(graph, maze, path): networkx_check(*given)},
+            check=lambda ours, theirs: ours == theirs,
+            target=2,
+        )
+        text = "".join(f"{row} {col}\n" for row, col in path)
+        yield Case(
+            f"check a program's output, {size}×{size}",
+            lambda maze=maze, text=text: mk.check(maze, text).optimal,
+            {"networkx": lambda given=(graph, maze), text=text: networkx_check(*given, read(text))},
             check=lambda ours, theirs: ours == theirs,
             target=2,
         )

@@ -50,11 +50,16 @@ def one_of(kind: str, name: Any, known: Collection[str]) -> str:
     wanted = _spelling(name if isinstance(name, str) else brief(name))
     if wanted in spellings:
         return spellings[wanted]
+    near = nearest_name(wanted, spellings)
+    hint = f"did you mean {spellings[near]!r}?" if near else f"choose from {', '.join(known)}"
+    raise MazeError(f"unknown {kind} {brief(name)}; {hint}")
+
+
+def nearest_name(name: str, known: Collection[str], cutoff: float = 0.6) -> str | None:
+    """The known name that `name` may be a slip for. A `cutoff` nearer 1 asks for a closer one."""
     from difflib import get_close_matches
 
-    near = get_close_matches(wanted, spellings, n=1)
-    hint = f"did you mean {spellings[near[0]]!r}?" if near else f"choose from {', '.join(known)}"
-    raise MazeError(f"unknown {kind} {brief(name)}; {hint}")
+    return next(iter(get_close_matches(name, known, 1, cutoff)), None)
 
 
 def brief(value: Any) -> str:

@@ -1,5 +1,6 @@
 """Writing files, pipes and open descriptors."""
 
+import io
 import os
 import signal
 import subprocess
@@ -98,3 +99,13 @@ def test_a_write_leaves_signal_handlers_as_they_were(tmp_path, handler):
         during = signal.getsignal(signal.SIGHUP)
     assert signal.signal(signal.SIGHUP, old) == handler
     assert during == handler or handler == signal.SIG_DFL
+
+
+def test_a_file_object_gets_only_a_finished_draft():
+    file = io.BytesIO()
+    with pytest.raises(KeyError), replacing(file) as draft:
+        draft.write_bytes(b"half")
+        raise KeyError
+    with replacing(file) as draft:
+        draft.write_bytes(b"whole")
+    assert file.getvalue() == b"whole" and not draft.exists()

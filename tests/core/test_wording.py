@@ -1,6 +1,8 @@
 import pytest
 
+from mazekit.core.tables import check_options
 from mazekit.core.wording import duration
+from mazekit.errors import MazeError
 
 
 @pytest.mark.parametrize(
@@ -9,3 +11,8 @@ from mazekit.core.wording import duration
 )
 def test_a_time_has_three_digits_and_no_exponent(seconds, words):
     assert duration(seconds) == words
+
+
+def test_a_misspelt_option_gets_the_nearest_name():
+    with pytest.raises(MazeError, match="no option 'path_color'; did you mean 'path_colour'"):
+        check_options("png", ["path_color"], ["wall_colour", "path_colour"])

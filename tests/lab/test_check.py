@@ -232,3 +232,10 @@ def test_a_verdict_is_drawn(answer, tmp_path):
     for kind in ("png", "svg", "txt", "html"):
         mk.save(verdict, tmp_path / f"verdict.{kind}")
     assert json.loads(json.dumps(verdict.to_dict()))["valid"] == (answer is PATH)
+
+
+@pytest.mark.parametrize("line", ["{} {}\n", "({}, {}),\r\n", " [{},\t{}]\n"])
+@pytest.mark.parametrize("heading", [[], [(1, 3)]])
+def test_plain_lines_of_positions_may_follow_the_size(line, heading):
+    text = "".join(line.format(*each) for each in [*heading, (0, 0), (0, 1), (0, 2)])
+    assert mk.check([[0, 0, 0]], text, start=(0, 0), goal=(0, 2)).optimal

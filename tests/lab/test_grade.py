@@ -1,4 +1,5 @@
 import csv
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -162,3 +163,21 @@ def test_ctrl_c_ends_the_runs_quietly(tmp_path):
         assert (command.communicate()[1], command.returncode) == (b"", 130)
     with pytest.raises(ProcessLookupError):
         os.kill(int(log.read_text()), 0)
+
+
+def mark_of_a_lazy_solver():
+    return mk.grade({"lazy": lambda maze: None}, [mk.Maze([[0, 1, 0]], (0, 0), (0, 2))]).marks[0]
+
+
+def test_a_worker_of_a_pool_may_grade():
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(mark_of_a_lazy_solver).get(60).mark == 100
+
+
+def test_a_full_disk_costs_no_student_a_mark(tmp_path):
+    (tmp_path / "mine.py").write_text("def solve(maze): return [maze.start] * 100")
+    limited = f"ulimit -f 1; exec {sys.executable} -B -m mazekit grade mine.py"
+    done = subprocess.run(
+        limited, shell=True, cwd=tmp_path, capture_output=True, text=True, timeout=120
+    )
+    assert (done.returncode, done.stdout) == (2, "") and "cannot write in" in done.stderr

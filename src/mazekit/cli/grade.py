@@ -11,6 +11,7 @@ from mazekit.cli.console import notice, print_json, progress_bar
 from mazekit.cli.reading import Reading, reading_options
 from mazekit.cli.solve import CostsFile, Diagonal, read_costs
 from mazekit.core.files import descriptor_of
+from mazekit.errors import MazeError
 from mazekit.experiments.grading import MAX_OUTPUT, MEMORY, TIMEOUT, Grades, grade
 
 
@@ -66,6 +67,8 @@ def command(
         options.check_not_input(output, *mazes or [], costs)
         if failures is None and descriptor_of(output) is None:
             failures = output.with_name(f"{output.stem}-failures")
+    if failures and failures.exists() and not failures.is_dir():
+        raise MazeError(f"cannot write the failures in {str(failures)!r}: it is not a folder")
     with progress_bar("grading", "runs") as progress:
         grades = grade(
             submissions,

@@ -33,7 +33,7 @@ _OWN_GROUPS = {
         "Where a particle is": "density output",
     },
     "diffuse": {
-        _MAIN: "particles ticks rule seed output outputs json",
+        _MAIN: "particles ticks rule seed outputs json",
         "Measuring": "times fit table",
         "Running": "timeout",
     },

@@ -11,12 +11,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from mazekit.errors import MazeError
 from mazekit.kernels.signals import TERMINATIONS, handling
 
 PathLike = str | os.PathLike[str]
+Target = PathLike | IO[bytes]
 
 _BUFFER_BYTES = 1 << 20
 _MOST_LINKS = 40  # as many as Linux follows
@@ -24,22 +25,23 @@ _drafts: set[Path] = set()
 
 
 @contextmanager
-def replacing(target: PathLike) -> Iterator[Path]:
+def replacing(target: Target) -> Iterator[Path]:
     """A path to write, with the target's suffix, that becomes `target` if the block succeeds.
 
-    It is always a plain file, in which a writer may seek. A pipe gets its content afterwards.
-    Raises `MazeError` with the system's reason when the file cannot be written.
+    It is always a plain file, in which a writer may seek. A pipe or a binary file object gets its
+    content afterwards. Raises `MazeError` with the system's reason when the file cannot be written.
     """
-    with _reporting(target):
-        if _is_stream(Path(target)):
+    path = _path_of(target)
+    with _reporting(path):
+        if path is None or _is_stream(path):
             from tempfile import gettempdir
 
-            with _draft(Path(gettempdir()), Path(target).suffix, 0o600) as draft:
+            with _draft(Path(gettempdir()), path.suffix if path else "", 0o600) as draft:
                 yield draft
                 with draft.open("rb") as file, writing(target) as stream:
                     shutil.copyfileobj(file, stream)
         else:
-            final = Path(os.path.realpath(target))
+            final = Path(os.path.realpath(path))
             with _draft(final.parent, final.suffix, 0o666) as draft:
                 yield draft
                 if final.exists():
@@ -48,14 +50,17 @@ def replacing(target: PathLike) -> Iterator[Path]:
 
 
 @contextmanager
-def writing(target: PathLike) -> Iterator[IO[bytes]]:
+def writing(target: Target) -> Iterator[IO[bytes]]:
     """Like `replacing`, for a writer that never seeks: a pipe gets the bytes as they come."""
-    with _reporting(target):
-        if not _is_stream(Path(target)):
-            with replacing(target) as draft, draft.open("wb", _BUFFER_BYTES) as file:
+    path = _path_of(target)
+    with _reporting(path):
+        if path is None:
+            yield cast(IO[bytes], target)
+        elif not _is_stream(path):
+            with replacing(path) as draft, draft.open("wb", _BUFFER_BYTES) as file:
                 yield file
-        elif (descriptor := descriptor_of(Path(target))) is None:
-            with Path(target).open("wb", _BUFFER_BYTES) as file:
+        elif (descriptor := descriptor_of(path)) is None:
+            with path.open("wb", _BUFFER_BYTES) as file:
                 yield file
         else:  # Opening its name again would lose its place in the file, and the shell's >>.
             if sys.stdout:  # What was printed comes first.
@@ -98,13 +103,18 @@ def _draft(folder: Path, suffix: str, mode: int) -> Iterator[Path]:
 
 
 @contextmanager
-def _reporting(target: PathLike) -> Iterator[None]:
+def _reporting(path: Path | None) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise MazeError(f"cannot write {os.fspath(target)!r}: {error.strerror or error}") from error
+        what = "the file object" if path is None else repr(str(path))
+        raise MazeError(f"cannot write {what}: {error.strerror or error}") from error
+
+
+def _path_of(target: Target) -> Path | None:
+    return None if hasattr(target, "write") else Path(target)
 
 
 def _is_stream(path: Path) -> bool:

@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from mazekit.errors import MazeError
+from mazekit.errors import MazeError, nearest_name
 from mazekit.kernels import loading
 
 
@@ -22,7 +22,9 @@ def check_options(owner: str, given: Iterable[str], accepted: Collection[str]) -
     for name in given:
         if name not in accepted:
             takes = f"it takes {', '.join(accepted)}" if accepted else "it takes none"
-            raise MazeError(f"{owner} has no option {name!r}; {takes}")
+            near = nearest_name(name, accepted, cutoff=0.8)  # Another thing's option is no slip.
+            hint = f"did you mean {near!r}?" if near else takes
+            raise MazeError(f"{owner} has no option {name!r}; {hint}")
 
 
 def require(module: str, extra: str, purpose: str) -> Any:

@@ -9,11 +9,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
-from mazekit.core.files import PathLike, descriptor_of, writing
+from mazekit.core.files import PathLike, Target, descriptor_of, writing
 from mazekit.core.maze import Maze, as_maze
 from mazekit.core.threads import thread_count
 from mazekit.core.wording import duration, printable
@@ -206,7 +206,7 @@ class Grades:
         return rows | {"skipped": self.skipped}
 
     @staticmethod
-    def kind_of(target: PathLike | IO[bytes], format: str | None = None) -> str:
+    def kind_of(target: Target, format: str | None = None) -> str:
         """Internal: the kind of file that `save` would write. Raises if there is none."""
         check_destination(target, format)
         if format is None:
@@ -214,7 +214,7 @@ class Grades:
             format = "csv" if descriptor_of(path) is not None else path.suffix or path.name
         return one_of("kind of file", format.lstrip("."), ("csv", "json"))
 
-    def save(self, target: PathLike | IO[bytes], format: str | None = None) -> None:
+    def save(self, target: Target, format: str | None = None) -> None:
         """Write the marks.
 
         target: the file's name, or a binary file object.
@@ -222,11 +222,8 @@ class Grades:
         """
         is_csv = self.kind_of(target, format) == "csv"
         text = as_csv([Mark._fields, *self.marks]) if is_csv else json.dumps(self.to_dict()) + "\n"
-        if hasattr(target, "write"):
-            target.write(text.encode())
-        else:
-            with writing(target) as file:
-                file.write(text.encode())
+        with writing(target) as file:
+            file.write(text.encode())
 
     def save_failures(self, folder: PathLike) -> None:
         """Write each student's smallest failing maze, and a picture of the fault, in a folder.

@@ -6,7 +6,7 @@ import struct
 from collections.abc import Iterable, Mapping
 from collections.abc import Set as AbstractSet
 from contextlib import suppress
-from functools import reduce
+from functools import cache, reduce
 from itertools import chain, islice
 from operator import iadd
 from typing import Any, Literal, NamedTuple
@@ -33,6 +33,8 @@ _NO_PATH = re.compile(
     re.I | re.M,
 )
 _BRACKETED = re.compile(r"[(\[] *+-?\d++(?:, *+-?\d++){1,2} *+[)\]]")
+_PLAIN_LINES = r"(?:[ (\[]*+\d{1,9}+(?:[ ,\t]++\d{1,9}+){%d}[ )\],]*+\r?(?:\n|\Z))++"
+_SPACED = str.maketrans("()[],", "     ")
 _COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
@@ -115,6 +117,11 @@ def _from_text(maze: Maze, text: str, diagonal: bool) -> Answer:
         if maze.start in maze.goals:
             return Answer("moves", np.empty(0, np.uint8))
         return Answer("unreadable", "the answer is empty")
+    if re.fullmatch(_PLAIN_LINES % (len(maze.shape) - 1), text, re.ASCII):  # the usual, quickly
+        numbers = np.fromstring(text.translate(_SPACED), np.int64, sep=" ")
+        positions = numbers.reshape(-1, len(maze.shape))
+        has_size = len(positions) > 1 and tuple(positions[0]) == maze.shape
+        return Answer("positions", positions[1:] if has_size else positions)
     with suppress(ValueError, RecursionError, KeyError):
         if isinstance(fields := json.loads(text), dict):  # such as `solve --json` prints
             if fields.get("status", "solved") not in ("solved", "no-path"):
@@ -158,13 +165,14 @@ def _listed(maze: Maze, lines: list[str], slanted: bool) -> Answer | None:
     """The positions or the moves. A line of words, or a lone number such as a count, is passed."""
     numbers: list[str] = []
     moves: list[int] = []
+    tidied, moves_in = cache(_tidied), cache(read_moves)  # Lines of moves repeat.
     for line in lines:
         if not _ONLY_NUMBERS.fullmatch(line):
-            line = _WRAPPERS.sub("", _LABEL.sub("", _NUMBERING.sub("", line.strip())))
+            line = tidied(line)
         if _ONLY_NUMBERS.fullmatch(line) and (found := _NUMBER.findall(line)):
             numbers += found * (len(found) > 1)
         else:
-            moves += read_moves(line, slanted) or ()
+            moves += moves_in(line, slanted) or ()
     if numbers:
         axes = len(maze.shape)
         if len(numbers) % axes:
@@ -173,6 +181,11 @@ def _listed(maze: Maze, lines: list[str], slanted: bool) -> Answer | None:
             )
         return _as_positions(maze, np.array(numbers, float).reshape(-1, axes))
     return Answer("moves", np.array(moves, np.uint8)) if moves else None
+
+
+def _tidied(line: str) -> str:
+    """A line without its number, its label and NumPy's names for types."""
+    return _WRAPPERS.sub("", _LABEL.sub("", _NUMBERING.sub("", line.strip())))
 
 
 def indices_of(maze: Maze, positions: Array) -> Array:

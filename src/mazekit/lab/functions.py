@@ -6,14 +6,13 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 from mazekit.core.maze import Maze
-from mazekit.errors import MazeError
+from mazekit.errors import MazeError, nearest_name
 from mazekit.lab.own import SolverError
 
 _AS_A_SCRIPT = (EOFError, IndexError, FileNotFoundError, SystemExit)  # how scripts fail on import
@@ -142,7 +141,8 @@ def describe(error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.filename:
         places, words = [(error.filename, error.lineno or 1)], error.msg
     if isinstance(error, AttributeError) and error.name and isinstance(error.obj, Maze):
-        words += "".join(f"; try {it!r}" for it in get_close_matches(error.name, dir(error.obj), 1))
+        near = nearest_name(error.name, dir(error.obj))
+        words += f"; try {near!r}" if near else ""
     if isinstance(error, TypeError) and "'Maze'" in words:
         words += "; its grid is maze.walls, of the size maze.shape"
     what = type(error).__name__ + f": {words}" * bool(words)

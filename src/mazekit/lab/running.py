@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile, gettempdir
 from typing import IO, Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -25,10 +25,11 @@ from mazekit.lab.function_solver import Function
 from mazekit.lab.functions import FromFile, compiled, describe
 from mazekit.lab.own import SolverError
 from mazekit.lab.programs import Launch, Program, answer_of, cannot_run, last_error_line
-from mazekit.lab.stopping import Ending, in_words, supervise
+from mazekit.lab.stopping import Ending, fork, in_words, supervise
 from mazekit.lab.submissions import Source, Submission
 
 _LIBRARIES = ("networkx", "scipy", "numpy", "pandas", "matplotlib", "queue", "heapq", "dataclasses")
+_BLOCK = 1 << 16  # bytes; no less than a file system gives out at a time
 _RECURSION_LIMIT = 1000  # Python's own
 
 
@@ -79,11 +80,22 @@ def run(
         try:
             if ending.stopped:
                 raise SolverError(f"reached the limit of {ending.stopped}")
+            _check_room(files)
             if reply.seek(0, os.SEEK_END) or not isinstance(submission, Program):
                 return _read_reply(maze, options["diagonal"], ending.status, files), ending.seconds
             return answer_of(maze, options["diagonal"], ending.status, out, err), ending.seconds
         except SolverError as error:
             return Answer("unreadable", str(error)), ending.seconds
+
+
+def _check_room(files: _Files) -> None:
+    """A full disk may have cut an answer short, and that must not cost a student the mark."""
+    out, err, reply = (os.fstat(each.fileno()).st_size for each in files)
+    try:
+        os.pwrite(files.err.fileno(), b"?", max(out, err, reply) + _BLOCK)
+        os.ftruncate(files.err.fileno(), err)
+    except OSError as error:
+        raise MazeError(f"cannot write in {gettempdir()!r}: {error.strerror}") from None
 
 
 def _fork(
@@ -95,7 +107,7 @@ def _fork(
 ) -> Ending:
     if not isinstance(job, Launch):
         limits = limits._replace(in_use=_memory_in_use())
-    if not (pid := os.fork()):
+    if not (pid := fork()):
         _run_in_child(job, maze, options, limits, files)
 
     def wait() -> int:

@@ -51,6 +51,15 @@ def within(seconds: float, task: Callable[[], None]) -> bool:
     return in_time
 
 
+def fork() -> int:
+    """`os.fork`, during which signals wait: Python drops what a handler raises in its hooks."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+    try:
+        return os.fork()
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
 class Ending(NamedTuple):
     """How a child process ended."""
 

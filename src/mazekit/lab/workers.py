@@ -2,16 +2,17 @@
 
 import ctypes
 import gc
-import multiprocessing
 import os
 import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import suppress
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 from typing import Any
+
+from mazekit.lab.stopping import fork
 
 _SET_CHILD_SUBREAPER = 36  # of Linux's prctl: orphans become this process's children
 
@@ -21,17 +22,22 @@ def run_forked(
 ) -> Generator[tuple[int, Any], None, None]:
     """Yield each number below `count` with `task` of it, as they finish; None if its worker died.
 
-    Workers are forks, so the task need not pickle, and nothing is imported again.
+    Workers are forks, so the task need not pickle, and nothing is imported again. They are no
+    `multiprocessing.Process`, which a worker of a `Pool` may not start.
     """
-    context, waiting = multiprocessing.get_context("fork"), deque(range(count))
-    processes: list[Any] = []
+    waiting = deque(range(count))
+    pipes: dict[int, Any] = {}  # by each worker's pid
     busy: dict[Any, int] = {}
 
     def assign(pipe: Any = None) -> None:
         if pipe is None:
-            pipe, far_end = context.Pipe()
-            processes.append(context.Process(target=_work, args=(task, far_end, [pipe, *busy])))
-            processes[-1].start()
+            pipe, far_end = Pipe()
+            if not (pid := fork()):
+                try:
+                    _work(task, far_end, [pipe, *pipes.values()])
+                finally:
+                    os._exit(0)
+            pipes[pid] = pipe
             far_end.close()
         busy[pipe] = waiting.popleft()
         pipe.send(busy[pipe])
@@ -53,10 +59,13 @@ def run_forked(
                     assign(None if answer is None else pipe)
                 yield number, answer
     finally:
-        for process in processes:
-            process.terminate()
-        for process in processes:
-            process.join()
+        for pid, pipe in pipes.items():
+            with suppress(OSError):
+                pipe.send(None)  # Python drops the signal's exception if it comes in a finaliser.
+                os.kill(pid, signal.SIGTERM)
+        for pid in pipes:
+            with suppress(ChildProcessError):  # SIGCHLD may be ignored.
+                os.waitpid(pid, 0)
 
 
 def _work(task: Callable[[int], Any], pipe: Connection, parents_ends: list[Connection]) -> None:
@@ -70,8 +79,7 @@ def _work(task: Callable[[int], Any], pipe: Connection, parents_ends: list[Conne
         ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     try:
         with suppress(EOFError, OSError):
-            while True:
-                number = pipe.recv()
+            while (number := pipe.recv()) is not None:
                 try:
                     answer = task(number)
                 except Exception as error:
