@@ -119,7 +119,8 @@ def _record(parameter: Any, ctx: Any) -> tuple[str, str]:
     if _is_argument(parameter):
         return _argument_name(parameter).strip("[]"), parameter.help or ""
     term, text = parameter.get_help_record(ctx)
-    text = re.sub(r"\[default: (.*)\]$", r"Default: \1.", text).replace("[required]", "Required.")
+    text = re.sub(r"\\?\[default: (.*)\]$", r"Default: \1.", text)  # Some Typers escape the [.
+    text = re.sub(r"\\?\[required\]$", "Required.", text)
     return re.sub(r"--(\S+) / --no-\1", r"--[no-]\1", term), text
 
 
