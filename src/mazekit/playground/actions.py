@@ -26,7 +26,7 @@ from mazekit.playground.photograph import straightened
 from mazekit.playground.racing import Lineup, Trial
 from mazekit.playground.roster import Roster
 from mazekit.playground.walking import Walk
-from mazekit.playground.warming import rehearse
+from mazekit.playground.warming import prepare_edits
 from mazekit.render.page_geometry import pairs
 from mazekit.render.palette import THEMES
 from mazekit.render.race import MAX_LANES
@@ -184,7 +184,7 @@ class Playground:
         def run(check: Check) -> tuple[Trial, Answer]:
             for name in lineup.solvers if finish else ():  # Edits will follow.
                 if name not in self.roster.own:
-                    rehearse(board.maze, name)
+                    prepare_edits(board.maze, name)
             trial = Trial(board, lineup, self.roster, check)
             answer = trial.described(not finish, numbers)
             if finish:

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
 from mazekit.errors import MazeError
+from mazekit.kernels import cool_down
 
 T = TypeVar("T")
 Check = Callable[..., None]  #: raises `Stale` if the work should stop; it serves as a `progress`
@@ -39,6 +40,7 @@ async def run(
             try:
                 with turn or nullcontext():
                     check()
+                    cool_down()  # One long job must not make all the short ones compile.
                     answer.set_result(task(check))
             except BaseException as error:
                 answer.set_exception(error if isinstance(error, Exception) else Stale())

@@ -14,6 +14,7 @@ from mazekit.playground.fields import Fields
 from mazekit.playground.jobs import Check
 from mazekit.playground.making import MAX_SEED
 from mazekit.playground.roster import MAX_SECONDS, Roster
+from mazekit.playground.warming import choose_engine
 from mazekit.render import captions
 from mazekit.render.page_tape import tape
 from mazekit.render.race import MAX_LANES, Race
@@ -58,6 +59,7 @@ class Trial:
         results, labels = [], []
         for name in lineup.solvers:
             check()
+            choose_engine(board.maze)
             try:
                 with roster.using(name) as (solver, takes):
                     options: dict[str, Any] = {it: offered[it] for it in offered if it in takes}
@@ -92,6 +94,7 @@ class Trial:
         frames = []
         for lane in self.lanes:
             check()
+            choose_engine(self.board.maze)
             frames.append(lane.frame(step, numbers if self._has_room else ()))
         return frames
 

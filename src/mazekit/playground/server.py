@@ -12,7 +12,6 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from mazekit.errors import MazeError
-from mazekit.kernels import warm_up
 from mazekit.playground import warming
 from mazekit.playground.actions import ACTIONS, Playground
 from mazekit.playground.fields import Fields
@@ -35,8 +34,7 @@ def serve(playground: Playground, port: int, ready: Callable[[str], object]) -> 
             await asyncio.Event().wait()
 
     with loopback(port) as listener:
-        warm_up()
-        warming.rehearse(playground.history.board.maze, "astar")
+        warming.prepare_edits(playground.history.board.maze, "astar")
         with warming.in_the_background():
             asyncio.run(run())
 

@@ -1,7 +1,7 @@
-"""Compiling ahead, so that no edit waits for it.
+"""Keeping the page from waiting for the compiler, which holds the GIL.
 
-`rehearse` loads all that a solver will need on a board, whatever is painted on it. Compiling
-holds the GIL, so the rest is left to a child process, which only fills the cache on disk.
+A small maze is quick enough uncompiled. For a larger one, all that a solver will need is loaded
+at once, whatever is painted on it. Meanwhile a child process fills the cache on disk.
 """
 
 import os
@@ -19,7 +19,7 @@ from mazekit.errors import MazeError
 from mazekit.experiments.prediction import predict
 from mazekit.generators import generate
 from mazekit.generators.table import GENERATORS
-from mazekit.kernels import engine, warm_up
+from mazekit.kernels import cool_down, engine, warm_up
 from mazekit.render.motion import moments
 from mazekit.solvers import solve
 from mazekit.solvers.distances import distances
@@ -33,14 +33,29 @@ _SHAPES: tuple[dict[str, Any], ...] = (
     {"weave": 0.5},
     {"levels": 2},
 )
-_FIRST = ("astar", "bfs", "dijkstra", "greedy", "dfs", "gas", "shortest")
+_FIRST = ("gas", "astar", "bfs", "dijkstra", "greedy", "dfs", "shortest")
 _STEPS = 20_000
+_SMALL = 3000  # positions that a search gets through uncompiled in about 20 ms
 
 _rehearsed: set[tuple[Any, ...]] = set()
 
 
-def rehearse(maze: Maze, name: str) -> None:
-    """Run one of mazekit's solvers with and without mud, diagonals and a second goal."""
+def choose_engine(maze: Maze) -> None:
+    """Call it before each solver. On a small maze, only one that runs long is then compiled."""
+    if maze.walls.size <= _SMALL:
+        cool_down()
+    else:
+        warm_up()
+
+
+def prepare_edits(maze: Maze, name: str) -> None:
+    """Make sure that one of mazekit's solvers can follow any edit of a maze at once."""
+    if maze.walls.size > _SMALL:
+        _rehearse(maze, name)
+
+
+def _rehearse(maze: Maze, name: str) -> None:
+    """Run a solver with and without mud, diagonals and a second goal."""
     if (key := (maze.on_squares, maze.tiling.ways, name)) in _rehearsed:
         return
     row, mud = SOLVERS[name], np.ones(maze.shape)
@@ -51,6 +66,7 @@ def rehearse(maze: Maze, name: str) -> None:
     goals = [places[-1:], places[-2:]]
     for each, diagonal, goal in product(costs, diagonals, goals):
         options: dict[str, Any] = {"costs": each, "diagonal": diagonal, "goal": goal, "seed": 0}
+        warm_up()  # Another thread may have cooled down.
         with suppress(MazeError):  # It is not for this tiling.
             result = solve(maze, name, start=places[0], max_steps=_STEPS, **options)
             layers = ("frontier",) * (result.frontier is not None)
@@ -74,18 +90,17 @@ def in_the_background() -> Iterator[None]:
 
 
 def _compile_all() -> None:
-    """The likeliest first."""
+    """The likeliest first: the gas, which even a small maze needs compiled."""
     if hasattr(os, "nice"):
         os.nice(19)
     warm_up()
-    mazes = []
-    for shape in _SHAPES:
-        mazes.append(maze := generate(8, algorithm="growing-tree", seed=0, braid=0.5, **shape))
-        for name in _FIRST[:1] if shape else _FIRST:
-            rehearse(maze, name)
+    mazes = [generate(8, algorithm="growing-tree", seed=0, braid=0.5, **it) for it in _SHAPES]
+    for maze, shape in zip(mazes, _SHAPES, strict=True):
+        for name in _FIRST[:2] if shape else _FIRST:
+            _rehearse(maze, name)
     for maze, shape in zip(mazes, _SHAPES, strict=True):
         for name in (*_FIRST, *SOLVERS):
-            rehearse(maze, name)
+            _rehearse(maze, name)
         with suppress(MazeError):
             distances(maze, limit=2)
             predict(maze).quantile(0.5)
