@@ -146,6 +146,13 @@ def test_the_background_process_gets_through_every_solver(monkeypatch):
     assert warming._rehearsed == {(*kind, it) for kind in ((True, 4), (False, 6)) for it in SOLVERS}
 
 
+@pytest.mark.parametrize(("side", "is_compiled"), [(4, False), (60, True)])
+def test_only_a_large_maze_is_worth_compiling_for(serve, monkeypatch, side, is_compiled):
+    monkeypatch.setattr(mk.kernels.engine, "mode", "auto")  # and compiled, as after the gas
+    serve(mk.Maze([[0] * side] * side, (0, 0), (1, 1))).ask("race", solvers=["bfs"])
+    assert mk.kernels.engine.compiled == is_compiled
+
+
 @pytest.mark.skipif(os.name != "posix", reason="it sends SIGINT")
 def test_the_command_prints_its_address_and_stops_at_ctrl_c(serve, maze, tmp_path):
     mk.save(maze, tmp_path / "maze.txt")

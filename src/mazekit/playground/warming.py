@@ -42,7 +42,7 @@ _rehearsed: set[tuple[Any, ...]] = set()
 
 def choose_engine(maze: Maze) -> None:
     """Call it before each solver. On a small maze, only one that runs long is then compiled."""
-    if maze.walls.size <= _SMALL:
+    if _runs_uncompiled(maze):
         cool_down()
     else:
         warm_up()
@@ -50,8 +50,12 @@ def choose_engine(maze: Maze) -> None:
 
 def prepare_edits(maze: Maze, name: str) -> None:
     """Make sure that one of mazekit's solvers can follow any edit of a maze at once."""
-    if maze.walls.size > _SMALL:
+    if not _runs_uncompiled(maze):
         _rehearse(maze, name)
+
+
+def _runs_uncompiled(maze: Maze) -> bool:
+    return maze.walls.size <= _SMALL and engine.mode != "always"
 
 
 def _rehearse(maze: Maze, name: str) -> None:

@@ -16,8 +16,7 @@ from mazekit.core.ends import End
 from mazekit.core.maze import Maze
 from mazekit.core.result import Result
 from mazekit.core.search import NOWHERE
-from mazekit.generators import frames, generate
-from mazekit.generators.design import Design
+from mazekit.generators import frames, generate, options_in
 from mazekit.generators.table import AlgorithmName
 from mazekit.kernels.lazy import cached_property
 from mazekit.kernels.rng import choose_seed
@@ -79,8 +78,7 @@ def carving(
     >>> carving(4, 6, "wilson", seed=1, tiling="hex").maze.shape
     (4, 6)
     """
-    given = {name: it for name, it in locals().items() if name in Design.OPTIONS and it is not None}
-    return Carving(rows, cols, algorithm, choose_seed(seed), given | unknown)
+    return Carving(rows, cols, algorithm, choose_seed(seed), options_in(locals()))
 
 
 class Carving:
