@@ -282,7 +282,7 @@ def test_compare_takes_the_pages_options_and_refuses_before_it_runs(cli, maze, t
     assert all(each in page for each in ("<h1>Lab 3", '"duration":4', '"thin":false'))
     for extra, words in (
         (["--solver", "dfs"] * 12 + ["-o", "race.html"], "at most 12 solvers"),
-        ([*look, "-o", "plot.png"], "--duration is for a race page"),
+        ([*look, "-o", "plot.png"], "that ends in .html"),
     ):
         done = cli(*line, *extra)
         assert (done.returncode, done.stdout) == (2, "") and words in done.stderr

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import io
 import os
-import shutil
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from mazekit.core.files import PathLike, descriptor_of, replacing
+from mazekit.core.files import PathLike, Target, descriptor_of, replacing, writing
 from mazekit.core.maze import Maze
 from mazekit.core.result import Result
 from mazekit.core.tables import check_options, require, resolve
@@ -53,7 +52,7 @@ _OPTIONS = (*Look._fields, "breadcrumbs")
 
 def save(
     thing: Any,
-    target: PathLike | IO[bytes],
+    target: Target,
     format: str | None = None,
     *,
     style: StyleName | None = None,
@@ -137,21 +136,18 @@ def save(
         thing.save(target, **options, **({} if format is None else {"format": format}))
         return
     check_destination(target, format)
-    if hasattr(target, "write"):
-        _save_to_stream(thing, target, format, options)
-    else:
-        kind = kind_of(target, format)
-        if kind in KINDS:
-            look = look_for(kind, options)
-            with replacing(target) as draft:
-                resolve(KINDS[kind].address)(_content(thing, kind), draft, look)
-        else:
-            content = _content(thing, kind)
-            if not (format or Path(target).suffix or getattr(content, "maze", content).on_squares):
-                kind = "json"  # what a pipe gets of cells
-            encoded = resolve("formats:encode")(content, kind, **options)
-            with replacing(target) as draft:
-                draft.write_bytes(encoded)
+    name = target if isinstance(target, str | os.PathLike) else ""
+    if (kind := kind_of(name, format)) in KINDS:
+        look = look_for(kind, options)
+        with replacing(target) as draft:
+            resolve(KINDS[kind].address)(_content(thing, kind), draft, look)
+        return
+    content = _content(thing, kind)
+    if not (format or Path(name).suffix or getattr(content, "maze", content).on_squares):
+        kind = "json"  # what a pipe gets of cells
+    encoded = resolve("formats:encode")(content, kind, **options)
+    with writing(target) as file:
+        file.write(encoded)
 
 
 def check_destination(target: Any, format: str | None) -> None:
@@ -240,13 +236,3 @@ def _content(thing: Any, kind: str) -> Any:
 def _is_grid(thing: Any) -> bool:
     rows = isinstance(thing, list | tuple) and thing and isinstance(thing[0], list | tuple)
     return bool(rows) or isinstance(thing, np.ndarray)
-
-
-def _save_to_stream(thing: Any, stream: Any, format: str | None, options: dict[str, Any]) -> None:
-    from tempfile import TemporaryDirectory
-
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "saved")
-        save(thing, path, format, **options)
-        with path.open("rb") as saved:
-            shutil.copyfileobj(saved, stream)
