@@ -5,6 +5,7 @@ from time import perf_counter
 
 import dijkstra3d
 import numpy as np
+import pyarrow.parquet as pq
 
 import mazekit as mk
 from benchmarks.bench_generators import labmaze_walls
@@ -65,30 +66,51 @@ def cases(scratch):
         return in_memory(count, side, ends="random", unique=True)
 
     yield making("in memory", 1000, 10, None, in_memory)
-    yield making("in memory", 300_000, 10, 50, in_memory)
-    yield making("in memory with every path as an array", 300_000, 10, 50, with_paths)
-    yield making("random ends and no duplicates", 300_000, 10, None, unique)
-    yield making("to Parquet", 300_000, 10, 25, to_parquet)
-    yield making("in memory", 3000, 100, None, in_memory)
-    yield making("to Parquet", 3000, 100, None, to_parquet)
-    yield making("command, to Parquet", 2_000_000, 10, 25, by_command)
+    yield making("in memory", 200_000, 10, 50, in_memory)
+    yield making("in memory with every path as an array", 200_000, 10, 50, with_paths)
+    yield making("random ends and no duplicates", 200_000, 10, None, unique)
+    yield making("to Parquet", 200_000, 10, 25, to_parquet)
+    yield making("in memory", 2000, 100, None, in_memory)
+    yield making("to Parquet", 2000, 100, None, to_parquet)
+    yield making("command, to Parquet", 1_000_000, 10, 25, by_command)
 
-    data = to_parquet(100_000, 10)[:]
-    memory, order = in_memory(100_000, 10), np.random.default_rng(1).permutation(100_000)
-    floor = {"copying the walls": memory.walls.copy}
+    yield Case(
+        "100,000 mazes of noise, 16×16",
+        lambda: mk.dataset(100_000, 16, 16, "noise", seed=1, threads=THREADS),
+        work=(100_000, "mazes"),
+    )
+    for count in (10_000, 1_000_000):
+        to_parquet(count, 10)
+        yield from reading(folder, count)
+
+    memory, work = in_memory(50_000, 10), (50_000, "mazes")
     for job, ours in {
-        "read from Parquet": lambda: mk.open_dataset(folder).walls,
         "saved as .npz": lambda: memory.save(scratch / "mazes.npz"),
-        "exported as JSON Lines": lambda: memory.save(scratch / "mazes.jsonl"),
-        "in shuffled batches of 100, from memory": lambda: batches(memory, order),
-        "in shuffled batches of 100, from Parquet": lambda: batches(data, order),
-        "by batches(100, shuffle=True), from Parquet": lambda: [
-            batch.walls for batch in mk.open_dataset(folder).batches(100, shuffle=True)
-        ],
+        "saved as JSON Lines": lambda: memory.save(scratch / "mazes.jsonl"),
+        "read from JSON Lines": lambda: mk.open_dataset(scratch / "mazes.jsonl"),
+        "as a shuffled DataLoader asks, from memory": lambda: as_loaded(memory),
     }.items():
-        yield Case(f"100,000 mazes {job}", ours, floor, work=(100_000, "mazes"), floor=True)
+        floor = {"copying the walls": memory.walls.copy}
+        yield Case(f"50,000 mazes {job}", ours, floor, work=work, floor=True)
 
 
-def batches(data, order):
-    for keys in order.reshape(-1, 100).tolist():
+def reading(folder, count):
+    """Each job opens the folder afresh, and unpacks the walls."""
+
+    def in_batches(shuffle):
+        return sum(len(it.walls) for it in mk.open_dataset(folder).batches(256, shuffle=shuffle))
+
+    job, work = f"{count:,} mazes from Parquet", (count, "mazes")
+    table = {"pyarrow's read_table, one thread": lambda: pq.read_table(folder, use_threads=False)}
+    in_order = {"batches in order": lambda: in_batches(False)}
+    yield Case(f"{job}, batches of 256", lambda: in_batches(False), table, work=work, floor=True)
+    for name, ours in {
+        "shuffled batches of 256": lambda: in_batches(True),
+        "as a shuffled DataLoader asks": lambda: as_loaded(mk.open_dataset(folder)),
+    }.items():
+        yield Case(f"{job}, {name}", ours, in_order, work=work, floor=True)
+
+
+def as_loaded(data):
+    for keys in np.random.default_rng(1).permutation(len(data)).reshape(-1, 250).tolist():
         data.__getitems__(keys)

@@ -6,10 +6,11 @@ from time import process_time
 import numpy as np
 
 import mazekit as mk
-from benchmarks.harness import Case, SelfTimed
+from benchmarks.harness import Case, SelfTimed, command
 
 COUNT, FEW = 50_000, 300
 STEPS = {"U": (-1, 0), "R": (0, 1), "D": (1, 0), "L": (0, -1)}
+WORDS = {"U": "up", "R": "right", "D": "down", "L": "left"}
 
 
 def timed(job, scale=1.0):
@@ -40,6 +41,14 @@ def of_moves(text, start):
     return path
 
 
+def of_words(text, start):
+    return of_moves([word[0].upper() for word in text.split(", ")], start)
+
+
+def of_plan(text, _):
+    return [(int(row), int(col)) for row, col in re.findall(r"plan (\d+) (\d+)", text)]
+
+
 def of_tokens(text, _):
     cells = re.findall(r"\((\d+),(\d+)\)", text.partition("<PATH_START>")[2])
     path = []
@@ -64,10 +73,11 @@ def of_mask(mask, start):
 def scoring(data):
     few = data[:FEW]
     facts = few.walls, few.starts.tolist(), few.goals.tolist(), few.lengths.tolist()
-    mazes = list(few)
     forms = {
         "positions": (data.paths.padded(), lambda row, _: row[row[:, 0] >= 0].tolist()),
         "move strings": (data.moves(), of_moves),
+        "moves in words": ([", ".join(map(WORDS.get, it)) for it in data.moves()], of_words),
+        "Searchformer's tokens": (data.tokens("searchformer"), of_plan),
         "tokens": (data.tokens(shuffle=True), of_tokens),
         "masks": (data.masks(), of_mask),
     }
@@ -79,18 +89,13 @@ def scoring(data):
             ):
                 assert walks(walls, start, *rest, read(answer, start))
 
-        def checks(answers=answers, read=read, name=name):
-            for maze, answer in zip(mazes, answers, strict=False):
-                plain = name in ("move strings", "masks")
-                assert mk.check(maze, answer if plain else read(answer, None)).optimal
-
         assert data.score(answers).optimal.all()
         ours = timed(lambda answers=answers: data.score(answers, threads=1))
-        for peer, job in (("a Python loop", loop), ("a loop of mk.check", checks)):
-            peers = {peer: timed(job, COUNT / FEW)}
-            yield Case(
-                f"score {COUNT:,} {name}, one core", ours, peers, target=30, work=(COUNT, "mazes")
-            )
+        job, peers = (
+            f"score {COUNT:,} {name}, one core",
+            {"a Python loop": timed(loop, COUNT / FEW)},
+        )
+        yield Case(job, ours, peers, target=30, work=(COUNT, "mazes"))
 
 
 def cases(scratch):
@@ -109,6 +114,15 @@ def cases(scratch):
         "from arrays": lambda: mk.Dataset.from_arrays(data.walls, data.starts, data.goals),
     }.items():
         yield Case(f"{COUNT:,} mazes of 10×10: {name}", timed(job), work=(COUNT, "mazes"))
+
+    stored, answers = scratch / "mazes.npz", scratch / "answers.txt"
+    data.save(stored)
+    for job, line in {
+        "export images": ("export", stored, "images", "-o", scratch / "images.npy"),
+        "export moves": ("export", stored, "moves", "-o", answers),
+        "score": ("score", stored, answers),
+    }.items():
+        yield Case(f"{COUNT:,} mazes, command: {job}", command(*line), work=(COUNT, "mazes"))
 
     def hard(count, **options):
         return lambda: mk.dataset(

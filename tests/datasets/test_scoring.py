@@ -191,3 +191,22 @@ def test_the_command_scores_lines_by_index_or_in_order(cli, tmp_path):
     for text, cause in bad.items():
         done = cli("score", "set.npz", "-", stdin=text)
         assert done.returncode == 2 and cause in done.stderr
+
+
+def test_the_command_scores_text_and_arrays(cli, tmp_path):
+    data = mk.dataset(4, 3, seed=1, output=tmp_path / "set.jsonl")
+    moves = data.moves()
+    (tmp_path / "a.txt").write_bytes("\r\n".join([moves[0], "", *moves[2:], " ", ""]).encode())
+    (tmp_path / "json.txt").write_text(json.dumps({"index": 2, "answer": moves[2]}))
+    (tmp_path / "bad.npy").write_text("RRD")
+    np.save(tmp_path / "a.npy", data.masks())
+    for name, share in {"a.txt": 0.75, "json.txt": 1, "a.npy": 1}.items():
+        assert json.loads(cli("score", "set.jsonl", name, "--json").stdout)["optimal"] == share
+    assert "is damaged" in cli("score", "set.jsonl", "bad.npy").stderr
+
+
+def test_a_slice_of_the_paths_answers_that_slice_of_the_set():
+    data = mk.dataset(9, 3, seed=1, ends="random")
+    for part in np.s_[2:5, ::-2, 4:4]:
+        assert np.array_equal(data.paths[part].padded(), data[part].paths.padded())
+        assert data[part].score(data.paths[part]).optimal.all()

@@ -254,3 +254,8 @@ def test_a_bad_action_or_level_changes_nothing():
         with pytest.raises(mk.MazeError):
             envs.reset(options=options)
     assert envs.step([1, 0])[4]["direction"].tolist() == [2, 0]
+
+
+def test_too_many_large_mazes_are_refused_before_their_levels_are_given_room():
+    with pytest.raises(mk.MazeError, match="past an environment's limit"):
+        gymnasium.make_vec("mazekit/Maze-v0", 16_000_000, size=1000)

@@ -11,7 +11,7 @@ from typer import Argument, BadParameter, Option
 
 import mazekit
 from mazekit.cli.console import duration, notice, print_json, printable, progress_bar
-from mazekit.cli.generate import generator_options, with_ends_parsed
+from mazekit.cli.generate import parse_sizes, square_options, with_ends_parsed
 from mazekit.cli.options import Json, Scheduler, Seed, Threads, given, parse_count, parse_size
 from mazekit.core.files import descriptor_of
 from mazekit.errors import MazeError, brief
@@ -27,7 +27,7 @@ def _number(text: str) -> Any:
     return Option(metavar="N", help=text)
 
 
-@generator_options
+@square_options
 def command(
     source: Annotated[
         str,
@@ -131,11 +131,11 @@ def _is_count(text: str) -> bool:
 
 def _sides(text: str) -> tuple[Any, Any]:
     """One size, or `5x8..9x12` as two ranges. The mazes of `5..15` are as wide as tall."""
-    ends = text.split("..", 1)
-    if len(ends) == 1:
+    sizes = parse_sizes(text)
+    if len(sizes) == 1:
         return parse_size(text)
-    rows, cols = zip(*map(parse_size, ends), strict=True)
-    return rows, None if all(end.strip().isdecimal() for end in ends) else cols
+    widths = tuple(rows if cols is None else cols for rows, cols in sizes)
+    return tuple(rows for rows, _ in sizes), None if all(it[1] is None for it in sizes) else widths
 
 
 def _shares(text: str | None) -> list[float] | None:

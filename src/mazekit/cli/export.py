@@ -1,20 +1,22 @@
 """`mazekit export`: write a stored dataset in one of the forms that models take."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import IO, Annotated, Any
 
 import numpy as np
+from numpy.lib import format as npy
 from typer import Argument, Option
 
 import mazekit
 from mazekit.cli.console import printable
 from mazekit.cli.options import check_not_input, check_target, option_group
 from mazekit.cli.score import Split, Stored, only_split
-from mazekit.core.files import descriptor_of, replacing, writing
+from mazekit.core.files import descriptor_of, writing
 from mazekit.core.tables import check_options
 from mazekit.errors import MazeError, brief, one_of
+from mazekit.kernels.arrays import Array
 
 _ARRAYS = (
     "images",
@@ -27,7 +29,8 @@ _ARRAYS = (
     "traces",
 )
 _TEXTS = ("tokens", "moves", "vocabulary")
-_BATCH_SQUARES = 1 << 24
+_PADDED = ("actions", "token-ids", "traces")  # to the longest of all, so made at once
+_BATCH_PIXELS = 1 << 22
 _OPTIONS: dict[str, tuple[type, str | None, str]] = {
     "palette": (str, "COLOURS", "images: plain, light, dark, or such as wall=navy,goal=#ff8800."),
     "codes": (str, "NUMBERS", "grids: such as open=2,wall=1,start=3,goal=4,path=5."),
@@ -77,18 +80,26 @@ def command(
         parts: Any = [data.vocabulary]
     else:
         options = _as_keywords(form, getattr(data, name), options)
-        size = _BATCH_SQUARES // (data.shape[0] * data.shape[1])
-        batches = data.batches(size) if form in _TEXTS else [data]
+        pixels = data.shape[0] * data.shape[1] * max(options.get("scale", 1), 1) ** 2
+        is_whole = form in _PADDED or not len(data)
+        batches = [data] if is_whole else data.batches(max(_BATCH_PIXELS // pixels, 1))
         parts = (getattr(batch, name)(**options) for batch in batches)
-    if form in _TEXTS:
-        with writing(output) as file:
+    with writing(output) as file:
+        if form in _TEXTS:
             file.writelines("".join(f"{line}\n" for line in lines).encode() for lines in parts)
-    else:
-        array = next(parts).padded() if form == "traces" else next(parts)
-        with replacing(output) as draft, draft.open("wb") as file:
-            np.save(file, array)
+        else:
+            _write_npy(file, len(data), (it.padded() if form == "traces" else it for it in parts))
     if descriptor_of(output) != 1:
         print(printable(f"{form} of {len(data):,} mazes written to {output}"))
+
+
+def _write_npy(file: IO[bytes], count: int, parts: Iterable[Array]) -> None:
+    """One array of `count` rows, from its parts."""
+    for number, part in enumerate(map(np.ascontiguousarray, parts)):
+        if not number:
+            header = npy.header_data_from_array_1_0(part) | {"shape": (count, *part.shape[1:])}
+            npy.write_array_header_1_0(file, header)
+        file.write(part.ravel().data)
 
 
 def _as_keywords(form: str, method: Callable[..., Any], options: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """`mazekit score`: judge a model's answers to a stored dataset."""
 
 import json as json_module
+import re
 from pathlib import Path
+from tokenize import TokenError
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -47,8 +49,9 @@ def command(
         str,
         Argument(
             metavar="ANSWERS",
-            help='A .jsonl file, or -: a line such as {"index": 7, "answer": "RRD"} for each '
-            "answer. Without an index, the lines follow the mazes' order.",
+            help='A .jsonl file, or -, with lines such as {"index": 7, "answer": "RRD"}; a .txt '
+            "file with an answer on each line; or a .npy array. Without an index, the answers "
+            "follow the mazes' order.",
         ),
     ],
     split: Split = None,
@@ -80,7 +83,7 @@ def command(
             raise MazeError(f"the verdicts are written as .jsonl, not as {brief(output.suffix)}")
     stored = mazekit.open_dataset(source)
     data = answered = only_split(stored, split)
-    indices, predictions = _read(answers, field)
+    indices, predictions = _read(answers, field, len(data))
     if indices is not None:
         places = _places(data, indices, stored)
         predictions = [predictions[line] for line in places]
@@ -102,8 +105,41 @@ def only_split(data: "Dataset", split: str | None) -> "Dataset":
     return data if split is None else data.split(split)  # type: ignore[arg-type]
 
 
-def _read(file: str, field: str | None) -> tuple[list[int] | None, list[Any]]:
-    """Each line's index, if they have one, and its answer."""
+def _read(file: str, field: str | None, count: int) -> tuple[list[int] | None, Any]:
+    """The index of each answer, if they have one, and the answers to `count` mazes."""
+    suffix = Path(file).suffix.lower()
+    try:
+        answers = _read_text(file, count) if suffix == ".txt" else None
+        answers = _read_array(file) if suffix == ".npy" else answers
+    except OSError as error:
+        raise MazeError(f"cannot read {file!r}: {error.strerror}") from None
+    if answers is None:
+        return _read_json_lines(file, field)
+    if field:
+        raise MazeError(f"--field is for JSON Lines, which {file!r} does not hold")
+    return None, answers
+
+
+def _read_text(file: str, count: int) -> list[str] | None:
+    """A line for each answer, blank or not; or None if they are JSON after all."""
+    content = Path(file).read_bytes()
+    text = content.decode(json_module.detect_encoding(content), "replace")
+    if re.match(r'\s*(["{]|\[\s*[^\s(])', text):
+        return None
+    lines = re.split(r"\r\n?|\n", text.removesuffix("\n").removesuffix("\r"))
+    return lines if any(map(str.strip, lines[count:])) else lines[:count]
+
+
+def _read_array(file: str) -> Any:
+    from numpy.lib.format import open_memmap
+
+    try:
+        return open_memmap(file, "r")
+    except (ValueError, SyntaxError, TokenError):
+        raise MazeError(f"{file!r} is damaged, or is no array of numbers or text") from None
+
+
+def _read_json_lines(file: str, field: str | None) -> tuple[list[int] | None, list[Any]]:
     from mazekit.datasets.jsonl import json_lines
 
     indices: list[Any] = []

@@ -17,7 +17,7 @@ from mazekit.datasets.recipe import Recipe
 from mazekit.datasets.sizes import Side
 from mazekit.datasets.storage import FormatName, as_path, format_of, gather, write_file
 from mazekit.errors import MazeError, flag, whole
-from mazekit.generators.design import Design
+from mazekit.generators import options_in
 from mazekit.generators.shaping import require_plain_squares
 from mazekit.generators.table import AlgorithmName
 from mazekit.kernels.lazy import cached_property
@@ -92,7 +92,7 @@ def dataset(
     >>> data.walls.shape, bool(data.lengths.min() >= 20)
     ((100, 21, 21), True)
     """
-    options = {name: it for name, it in locals().items() if name in Design.OPTIONS} | unknown
+    options = options_in(locals())
     require_plain_squares(options, "a dataset", "generate makes mazes on any tiling, one by one")
     unique = flag("unique", unique)
     count = whole("count", count, 1, MAX_UNIQUE if unique else MAX_COUNT)

@@ -141,7 +141,8 @@ def _exhausted(recipe: Recipe, design: Design, index: int, job: _Job) -> str:
         return f"these settings give only about {index:,} different mazes: ask for fewer or larger"
     if recipe.min_length or recipe.max_length is not None:
         span = f"{recipe.min_length:,} to {job.longest:,}"
-        return f"none of {tries:,} mazes in a row had a path of {span} moves: widen the lengths"
+        mazes = f"{tries:,} mazes of {design.rows} x {design.cols}"
+        return f"none of {mazes} had a path of {span} moves: widen the lengths, or change the size"
     return f"none of {tries:,} mazes in a row had a path: lower the density, or set solvable"
 
 

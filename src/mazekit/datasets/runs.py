@@ -1,7 +1,8 @@
 """Runs of different lengths, laid end to end in one array: paths, tokens and traces."""
 
-import operator
 from collections.abc import Iterator, Sequence
+from copy import copy
+from typing import Self, SupportsIndex, overload
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from mazekit.kernels.arrays import Array
 
 
 class Runs:
-    """A run of rows for each maze, laid end to end. `runs[i]` is maze i's."""
+    """Rows for each maze, laid end to end. `runs[i]` is maze i's; a slice is `Runs`."""
 
     values: Array  #: all the runs
     offsets: Array  #: where each run begins in `values`, and then where the last ends
@@ -21,12 +22,21 @@ class Runs:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def __getitem__(self, place: int) -> Array:
-        place = range(len(self))[operator.index(place)]
-        return self.values[self.offsets[place] : self.offsets[place + 1]]
+    @overload
+    def __getitem__(self, place: slice) -> Self: ...
+    @overload
+    def __getitem__(self, place: SupportsIndex) -> Array: ...
+    def __getitem__(self, place: slice | SupportsIndex) -> Self | Array:
+        chosen = range(len(self))[place]
+        if isinstance(chosen, int):
+            return self.values[self.offsets[chosen] : self.offsets[chosen + 1]]
+        part = copy(self)
+        part.values = np.concatenate([self.values[:0], *(self[each] for each in chosen)])
+        part.offsets = offsets_of(np.diff(self.offsets)[place])
+        return part
 
     def __iter__(self) -> Iterator[Array]:
-        return map(self.__getitem__, range(len(self)))
+        return (self[place] for place in range(len(self)))
 
     def padded(self) -> Array:
         """One array with a row for each maze, and -1 after the end of its run."""

@@ -47,7 +47,7 @@ def check_memory(count: int, shape: Shape) -> None:
     if count * (shape[0] * shape[1] + 256) > MAX_IN_MEMORY:
         raise MazeError(
             f"{count:,} mazes of this size are too many for memory: "
-            "write them to a folder, with -o FOLDER (output=)"
+            "keep them in a folder, with -o FOLDER (output=), and take a part at a time"
         )
 
 

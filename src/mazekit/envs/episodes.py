@@ -42,7 +42,6 @@ RewardName = Literal["sparse", "step", "shaped"]
 
 INFO = ("level", "distance", "best_action", "direction")
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 10}
-MAX_SQUARES = 1 << 28  # of all the agents' mazes together
 AGENTS_PER_THREAD = 4096  # Fewer are stepped before another thread wakes.
 
 _REWARDS = {"sparse": (1, 0, 0), "step": (0, -1, 0), "shaped": (0, 0, 1)}  # as in `Rules`
@@ -71,9 +70,6 @@ class Episodes:
         self._levels = levels
         self.shape = rows, cols = self._levels.shape
         grid_size = (rows + 2) * (cols + 2)
-        if count * grid_size > MAX_SQUARES:
-            asked = f"{count:,} mazes of {rows:,} x {cols:,} squares"
-            raise MazeError(f"{asked} are past an environment's limit of {MAX_SQUARES:,} squares")
         self.max_steps = 4 * rows * cols if max_steps is None else whole("max_steps", max_steps, 1)
         self.rules = tuple(Rules(rows, cols, sight, turns, self.max_steps, *rewards))
         self.action_space: spaces.Discrete[Any] = spaces.Discrete(4 - turns)

@@ -13,6 +13,7 @@ from mazekit.datasets.block import Block, block_size, cut, packed
 from mazekit.datasets.factory import make
 from mazekit.datasets.recipe import Recipe
 from mazekit.datasets.runs import offsets_of
+from mazekit.datasets.storage import check_memory
 from mazekit.envs.stepping import EPISODES, SEED, STOCKED, Pool
 from mazekit.errors import MazeError, brief
 from mazekit.generators.shaping import require_plain_squares
@@ -24,6 +25,7 @@ from mazekit.tilings.square import Shape
 
 Levels = Dataset | Maze | Iterable[Maze]
 
+MAX_SQUARES = 1 << 28  # of all the agents' mazes together
 _INSTEAD = "use a maze of square cells on one level, from any generator"
 _DEFAULT_SIZE = 7
 _DEEPEST = 32  # levels made ahead for one agent
@@ -41,7 +43,13 @@ def level_source(
     for name, value in ({"size": size, "algorithm": algorithm} | options).items():
         if value is not None:
             raise MazeError(f"an environment with levels makes no mazes, so has no option {name!r}")
-    return StoredLevels(levels)
+    return StoredLevels(count, levels)
+
+
+def _check_squares(agents: int, shape: Shape) -> None:
+    if agents * (shape[0] + 2) * (shape[1] + 2) > MAX_SQUARES:
+        asked = "{:,} mazes of {:,} x {:,} squares".format(agents, *shape)
+        raise MazeError(f"{asked} are past an environment's limit of {MAX_SQUARES:,} squares")
 
 
 class FreshLevels:
@@ -61,6 +69,7 @@ class FreshLevels:
             tuple(sides), algorithm, options, 0, min_length=least, max_length=most
         )
         self.shape: Shape = self._recipe.shape
+        _check_squares(agents, self.shape)
         depth = min(max(_STOCK_SQUARES // (agents * self._recipe.squares), 1), _DEEPEST)
         self.pool = _pool_of(Block.empty(agents * depth, self.shape), depth)
 
@@ -101,7 +110,7 @@ def _list_wanted(agents: Array, depth: int, slots: Array, levels: Array) -> int:
 class StoredLevels:
     """Level k is `levels[k]`. Smaller mazes are padded with wall, below and to the right."""
 
-    def __init__(self, levels: Levels) -> None:
+    def __init__(self, agents: int, levels: Levels) -> None:
         if isinstance(levels, Maze):
             levels = [levels]
         if not isinstance(levels, Iterable) or isinstance(levels, str):
@@ -111,11 +120,13 @@ class StoredLevels:
         if not self.count:
             raise MazeError("levels is empty: an environment needs at least one maze")
         if isinstance(given, Dataset):
+            check_memory(self.count, given.shape)
             block = Block.joined(list(given.blocks()))
             self.shape, pool, lengths = given.shape, _pool_of(block), block.lengths
         else:
             lengths = np.array([_length(level, maze) for level, maze in enumerate(given)])
             self.shape, pool = _pool_of_mazes(given)
+        _check_squares(agents, self.shape)
         if not lengths.all():
             raise MazeError(f"level {lengths.argmin():,} starts on its goal")
         self.pool = pool._replace(names=np.arange(self.count))

@@ -20,7 +20,7 @@ from mazekit.envs.episodes import (
     RewardName,
     checked_render_mode,
 )
-from mazekit.envs.levels import Levels, level_source
+from mazekit.envs.levels import MAX_SQUARES, Levels, level_source
 from mazekit.envs.stepping import DUE, PLAYING, STATUS, TERMINATED, TRUNCATED, step_all
 from mazekit.errors import MazeError, brief, one_of, whole
 from mazekit.generators.table import AlgorithmName
@@ -62,7 +62,7 @@ class MazeVectorEnv(VectorEnv[Array, Any, Array]):
         threads: int | None = None,
         **options: Any,
     ) -> None:
-        self.num_envs = count = whole("num_envs", num_envs, 1, shared.MAX_SQUARES >> 4)
+        self.num_envs = count = whole("num_envs", num_envs, 1, MAX_SQUARES >> 4)
         mode = getattr(autoreset_mode, "value", autoreset_mode)
         self.autoreset_mode = _MODES[one_of("autoreset_mode", mode, _MODES)]
         self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
