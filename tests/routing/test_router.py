@@ -18,7 +18,7 @@ from scipy import ndimage
 
 import mazekit as mk
 from mazekit.kernels import Kernel, compiler
-from mazekit.routing import batch, contraction
+from mazekit.routing import batch, contraction, planner
 
 INF = np.inf
 
@@ -82,11 +82,12 @@ def test_no_query_compiles(diagonal, monkeypatch):
             monkeypatch.setattr(each, "_compiled", None)
     rng = np.random.default_rng(1)
     walls = rng.random((50, 50)) < 0.2
-    plain = mk.Router(walls, diagonal=diagonal)
+    plain = mk.Router(walls, diagonal=diagonal).warm_up()
     with monkeypatch.context() as patch:
         patch.setattr(compiler._Kernel, "compile", lambda *_: pytest.fail("it compiled"))
         play(plain, rng)
     prepared = [mk.Router(walls, costs, diagonal).prepare() for costs in (None, walls + 2.0)]
+    prepared = [router.warm_up() for router in prepared]
     monkeypatch.setattr(compiler._Kernel, "compile", lambda *_: pytest.fail("it compiled"))
     for router in prepared:
         play(pickle.loads(pickle.dumps(router)), rng)
@@ -137,6 +138,7 @@ def test_a_router_is_sound_after_an_interrupted_batch(monkeypatch):
 
 def test_landmarks_stand_in_where_contraction_gives_up(monkeypatch):
     monkeypatch.setattr(contraction, "contracted", lambda *_: None)
+    monkeypatch.setattr(planner, "_WINDING", 1)
     rng = np.random.default_rng(4)
     walls = rng.random((90, 90)) < 0.15
     router = mk.Router(walls, diagonal=True).prepare()

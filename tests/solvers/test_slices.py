@@ -8,20 +8,20 @@ import numpy as np
 import mazekit as mk
 from mazekit.core import maze
 from mazekit.kernels import arrays
-from mazekit.solvers import analysis, dead_ends, shortest
+from mazekit.solvers import analysis, dead_ends, texture
 
 
 def answers(walls):
     built = mk.Maze(walls, "top-left", "bottom-right")
     paths = [mk.solve(built, name).path.tolist() for name in ("shortest", "dead-end-fill")]
     figures = mk.analyze(built).to_dict(difficulty=False)
-    return built, paths, figures, mk.distances(built).tolist(), built.cache.openness
+    return built, paths, figures, mk.distances(built).tolist(), built.cache.texture
 
 
 def test_slicing_changes_no_answer(monkeypatch):
     walls = np.random.default_rng(1).random((40, 50)) < 0.2
     whole = answers(walls)
-    for module in (arrays, maze, analysis, dead_ends, shortest):
+    for module in (arrays, maze, analysis, dead_ends, texture):
         monkeypatch.setattr(module, "SLICE", 97)
     assert answers(walls) == whole
 

@@ -44,7 +44,7 @@ class Scratch:
 class Cache:
     """What solvers keep about a maze's walls. Mazes that differ only in their ends share it."""
 
-    openness: float | None = None  #: see `solvers.shortest`
+    texture: Any = None  #: see `solvers.texture`
 
     def __init__(self) -> None:
         self.idle: list[Scratch] = []

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from typing import Any, Literal, NamedTuple, Never
 
@@ -21,6 +20,7 @@ from mazekit.formats import load
 from mazekit.formats.exact.movingai import ALL_BUT_WATER, across_the_shore
 from mazekit.formats.exact.scenario import Query, read_scenario
 from mazekit.kernels import clock, expect
+from mazekit.kernels.lazy import cached_property
 from mazekit.solvers import solve
 from mazekit.solvers.table import SOLVERS
 from mazekit.tilings.square import Position

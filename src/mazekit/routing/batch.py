@@ -64,6 +64,9 @@ class Method:
         """What `route` takes."""
         raise NotImplementedError
 
+    def grow(self, workspace: Workspace) -> None:
+        """Make more room for a search that was `CROWDED`."""
+
     def effort(self) -> int:
         """About the most that one query takes, in positions flooded."""
         return len(self.labels)
@@ -82,7 +85,8 @@ class Method:
             done, used = self._answer(work, self.layout, self.labels, queries, lengths, block)
             if done or not len(queries):
                 return done, workspace.block[:used]
-            workspace.grow()
+            self.grow(workspace)
+            workspace.work.clear()
 
 
 def new_queries(count: int, starts: Any, goals: Any) -> Array:

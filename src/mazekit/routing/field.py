@@ -1,6 +1,5 @@
 """A field: the way to the nearest goal from every position."""
 
-from functools import cached_property
 from math import inf
 from typing import Any
 
@@ -12,12 +11,14 @@ from mazekit.core.maze import Maze
 from mazekit.core.scratch import Scratch
 from mazekit.kernels import kernel, u64
 from mazekit.kernels.arrays import Array, filled
+from mazekit.kernels.lazy import cached_property
 from mazekit.routing.places import index_of
 from mazekit.routing.terrain import Terrain
 from mazekit.routing.workspace import Workspace
 from mazekit.solvers.breadth_first import MEASURING, spread
+from mazekit.solvers.costs import PriceList
 from mazekit.solvers.distances import count_moves
-from mazekit.solvers.fields import Survey, by_delta_stepping, by_dijkstra, measure
+from mazekit.solvers.fields import Survey, measure
 from mazekit.solvers.routes import moves_to_root, retrace
 from mazekit.tilings.moves import Layout, neighbour, row_and_col
 
@@ -121,7 +122,7 @@ def whole_field(
     distance = filled(len(terrain.grid), inf, float)
     if terrain.weighted or terrain.diagonal:
         measure(Survey(terrain.moves, layout, terrain, inf, backward), scratch, goals, distance)
-        distance[0] = inf
+        distance[-1] = inf
     else:
         scratch.marks[goals], scratch.trail[: len(goals)] = SEEN | ROOT, goals
         flood = terrain.moves.bind(_flood)
@@ -133,11 +134,13 @@ def whole_field(
 def load_fields(terrain: Terrain, workspace: Workspace) -> None:
     """Compile or load all that a field can need."""
     maze, moves, marks = terrain.maze, terrain.moves, workspace.marks
-    for method in (by_delta_stepping, by_dijkstra):
-        method(Survey(moves, maze.layout, terrain), workspace, 0, workspace.cost_so_far)
+    none = np.empty(0, np.int64)
+    for highest in (1.0, 2.0, 1e9):  # Each range of costs has its own method.
+        costs = PriceList(terrain.padded, 1.0, highest, 1.0)
+        measure(Survey(moves, maze.layout, costs), workspace, none, workspace.cost_so_far)
     if not terrain.diagonal:
         moves.bind(_flood)(marks, maze.layout, workspace.trail, (0,) * 5, 0, workspace.cost_so_far)
-    field_of(terrain, workspace, np.empty(0, np.int64), 0.0)
+    field_of(terrain, workspace, none, 0.0)
     nowhere = np.empty((0, 2), np.int32)
     maze.tiling.all_moves.bind(moves_to_root)(marks, maze.layout, 0, 0)
     maze.tiling.all_moves.bind(retrace)(marks, maze.layout, 0, nowhere, 0)

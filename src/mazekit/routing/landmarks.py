@@ -16,8 +16,7 @@ a higher cost cannot spoil that. Where an opening or a lower cost does, `repair`
 """
 
 from math import inf, tau
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,9 +25,10 @@ from mazekit.kernels.arrays import Array
 from mazekit.routing.terrain import Terrain
 from mazekit.routing.workspace import Workspace, Workspaces
 from mazekit.solvers.best_first import WEIGHTED, legal_ways, price
+from mazekit.solvers.costs import PriceList
 from mazekit.solvers.fields import Survey, measure
-from mazekit.tilings.heuristic import heuristic
-from mazekit.tilings.moves import WAYS, Layout, neighbour
+from mazekit.tilings.heuristic import aim_at, heuristic, targets_for
+from mazekit.tilings.moves import Layout, neighbour
 
 _FAR = 2**30 - 1  # the most quanta; it stands for anything farther too
 _LINE = 16  # columns to a cache line
@@ -43,12 +43,12 @@ _TIE_BREAK = 1 + 5e-10  # makes up for those parts
 
 
 @helper
-def best_sheets(table: Array, start: int, goal: int) -> tuple[int, int]:
+def _best_sheets(table: Array, start: int, goal: int) -> tuple[int, int]:
     """The two sheets that give the greatest bounds between a query's ends."""
     first = second = 0
     most = next_most = -1
     for sheet in range(len(table)):
-        its = bound(table, (sheet, sheet), start, goal)
+        its = _bound(table, (sheet, sheet), start, goal)
         if its > most:
             first, most, second, next_most = sheet, its, first, most
         elif its > next_most:
@@ -57,7 +57,7 @@ def best_sheets(table: Array, start: int, goal: int) -> tuple[int, int]:
 
 
 @helper
-def bound(table: Array, sheets: tuple[int, int], here: int, goal: int) -> int:
+def _bound(table: Array, sheets: tuple[int, int], here: int, goal: int) -> int:
     """The fewest quanta that the way to the goal can take, by two sheets."""
     most, (first, second) = u32(_FAR), sheets
     for column in range(_LINE):
@@ -67,31 +67,55 @@ def bound(table: Array, sheets: tuple[int, int], here: int, goal: int) -> int:
     return i64(most) - _FAR
 
 
+class Guide(NamedTuple):
+    """What `by_landmarks` works from."""
+
+    targets: Array  #: of the usual heuristic
+    table: Array
+    quantum: float
+    sheets: tuple[int, int]
+    goal: int
+
+
+def guide_for(terrain: Terrain, index: Any) -> tuple[Array, Array, float]:
+    """The part of a `Guide` that serves every query. Without landmarks, its table is empty."""
+    targets = targets_for(terrain.tiling, (terrain.tiling.shape,))
+    if isinstance(index, Landmarks):
+        return targets, index.table, index.quantum
+    return targets, np.empty((0, 0, _LINE), np.uint32), 0.0
+
+
 @helper
-def by_landmarks(layout: Layout, guide: Any, least_cost: float, here: int) -> float:
+def guide_to(layout: Layout, common: Any, start: int, goal: int) -> Guide:
+    """One query's guide."""
+    targets, table, quantum = common
+    aim_at(layout, targets, goal)
+    return Guide(targets, table, quantum, _best_sheets(table, start, goal), goal)
+
+
+@helper
+def by_landmarks(layout: Layout, guide: Guide, least_cost: float, here: int) -> float:
     """An `estimate`: the better of the landmarks' bound and the usual heuristic."""
     targets, table, quantum, sheets, goal = guide
     usual = least_cost * heuristic(layout, targets, here)
     if not len(table):
         return usual
-    return max(usual, float(bound(table, sheets, here, goal) * quantum * _TIE_BREAK))
+    return max(usual, float(_bound(table, sheets, here, goal) * quantum * _TIE_BREAK))
 
 
 @helper
-def fetch_landmarks(layout: Layout, guide: Any, here: int) -> None:
+def fetch_landmarks(layout: Layout, guide: Guide, here: int) -> None:
     """A `look_ahead`: waiting for the table is much of a search, so ask for all rows at once."""
-    _, table, _, (first, second), _ = guide
-    size = table.shape[1]
-    for way in range(WAYS):
-        there = neighbour(layout, here, way)
-        prefetch(table, (first * size + there) * _LINE)
-        prefetch(table, (second * size + there) * _LINE)
+    table, (first, second) = guide.table, guide.sheets
+    if len(table):
+        prefetch(table, (first * table.shape[1] + here) * _LINE)
+        prefetch(table, (second * table.shape[1] + here) * _LINE)
 
 
 class Landmarks:
     """The table of distances: uint32, sheets × indices × columns."""
 
-    def __init__(self, table: Array, quantum: float, ties: bool = True) -> None:
+    def __init__(self, table: Array, quantum: float, ties: bool) -> None:
         self.table, self.quantum = table, quantum
         self.ties = ties  #: whether the costs are such that many paths are equally short
 
@@ -99,11 +123,6 @@ class Landmarks:
         self.__dict__.update(state)
         self.table = aligned(self.table.size // _LINE, _LINE, np.uint32).reshape(self.table.shape)
         self.table[:] = state["table"]
-
-    @classmethod
-    def none(cls) -> "Landmarks":
-        """Landmarks that tell nothing."""
-        return cls(np.empty((0, 0, _LINE), np.uint32), 0.0)
 
     @classmethod
     def build(cls, terrain: Terrain, labels: Array, workspaces: Workspaces) -> "Landmarks":
@@ -121,7 +140,7 @@ class Landmarks:
             return distance
 
         with workspaces.one() as workspace:
-            reach = field(workspace, terrain, chosen[0], False)[1:]
+            reach = field(workspace, terrain, chosen[0], False)[:-1]
         scale, exact = _scale(terrain, 3 * float(np.quantile(reach[reach < inf], 0.9)))
         costs, table = (
             _in_quanta(terrain, scale, exact),
@@ -131,7 +150,7 @@ class Landmarks:
         def fill(number: int, workspace: Workspace) -> None:
             backward = bool(number & 1)  # The two kinds take turns round the rim.
             quanta = field(workspace, costs, chosen[number], backward)
-            quanta[0] = inf
+            quanta[-1] = inf
             np.rint(np.minimum(quanta, _FAR, out=quanta), out=quanta)
             sheet, column = divmod((number + backward * columns // 2) % columns // 2, _HALF)
             table[sheet, :, column + backward * _HALF] = _FAR - quanta if backward else quanta
@@ -181,16 +200,15 @@ def _scale(terrain: Terrain, farthest: float) -> tuple[float, bool]:
     return scale, False
 
 
-def _in_quanta(terrain: Terrain, scale: float, exact: bool) -> Any:
-    """The `Prices`. Unless exact, each is a quantum less, which leaves room to round the sums."""
+def _in_quanta(terrain: Terrain, scale: float, exact: bool) -> PriceList:
+    """Unless exact, each cost is a quantum less, which leaves room to round the sums."""
 
     def convert(cost: Any) -> Any:
         return np.clip(cost * scale - (not exact), 0, _FAR)
 
-    names = "lowest", "highest", "middling"
-    figures = {name: float(convert(getattr(terrain, name))) for name in names}
     with np.errstate(over="ignore"):  # Walls may cost anything.
-        return SimpleNamespace(padded=convert(terrain.padded), **figures)
+        figures = convert(np.array([terrain.lowest, terrain.highest, terrain.middling]))
+        return PriceList(convert(terrain.padded), *figures.tolist())
 
 
 def aligned(rows: int, columns: int, dtype: Any) -> Array:

@@ -5,9 +5,19 @@ A line is clear if it touches no wall, not even at a corner, as is the rule for 
 
 from math import inf, sqrt
 
+import numpy as np
+
 from mazekit.kernels import helper, i64, kernel, u64
 from mazekit.kernels.arrays import Array
+from mazekit.routing.terrain import Terrain
 from mazekit.tilings.moves import row_and_col
+
+
+def load_lines(terrain: Terrain) -> None:
+    """Compile or load the kernels."""
+    ground, nowhere = (terrain.grid, terrain.padded, terrain.tiling.stride), np.empty(0, np.int64)
+    look(*ground, nowhere, nowhere, np.empty(0, bool))
+    pull_taut(*ground, np.empty((0, 2), np.int32))
 
 
 @helper

@@ -1,12 +1,12 @@
 """The answer to a batch of queries."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any, overload
 
 import numpy as np
 
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 
 
 class Paths:

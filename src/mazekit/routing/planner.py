@@ -1,6 +1,6 @@
 """Choosing how to answer, and keeping the index true to a map that changes."""
 
-from math import sqrt
+from math import inf, sqrt
 from typing import Any
 
 import numpy as np
@@ -15,13 +15,13 @@ from mazekit.routing.look_up import LookUp
 from mazekit.routing.regions import Regions
 from mazekit.routing.searches import BestFirst, Detours, Flood, Jumps
 from mazekit.routing.snapshot import Snapshot, apart
-from mazekit.routing.sweeps import SteeredSweep, Sweep
+from mazekit.routing.sweeps import CanonicalSweep, Sweep
 from mazekit.routing.terrain import Terrain
 from mazekit.routing.workspace import Workspaces
-from mazekit.solvers.delta_stepping import suits
-from mazekit.solvers.fields import is_mild
+from mazekit.solvers.fringe import suits
 
 _DIRECT = 1.006  # With less of a detour, as among 7% of scattered walls, searches go straight.
+_WINDING = 1.2  # With less, landmarks spare too few squares to repay reading their table.
 _TINY = 1024  # positions, which are searched sooner than a hierarchy is handed to a kernel
 _MANY = 100  # queries, which are worth sorting
 
@@ -45,10 +45,14 @@ class Planner:
         if not labels.any():
             return
         if not terrain.weighted:
-            direct = not terrain.corridors and self._detour() < _DIRECT
-            if hierarchy := build_hierarchy(terrain, only_if_small=direct):
+            detour = inf if terrain.corridors else self._detour()
+            if hierarchy := build_hierarchy(terrain, only_if_small=detour < _DIRECT):
                 self.use(Snapshot(hierarchy, terrain.grid, labels))
-            if hierarchy or direct or not isinstance(self.method, Jumps):
+            if (
+                hierarchy
+                or detour < _WINDING
+                or not isinstance(self.method, Jumps | CanonicalSweep)
+            ):
                 return  # A flood or Hadlock's search is quicker than A* with landmarks.
         self.use(Landmarks.build(terrain, labels, self.workspaces))
 
@@ -67,26 +71,32 @@ class Planner:
         return float(np.mean(ratios))
 
     def use(self, index: Snapshot | Landmarks | None) -> None:
-        """Take up an index, or none, and compile or load all that queries can then need."""
+        """Take up an index, or none."""
         terrain, self.index = self.terrain, index
         kinds: list[type[Method]] = [Flood, BestFirst, Sweep]
         if terrain.maze.on_squares:
-            kinds.append(Jumps if terrain.diagonal else Detours)
-        if isinstance(index, Landmarks):
-            index.repair(terrain, self.workspaces, np.empty(0, np.int64))
-            kinds += [] if index.ties else [SteeredSweep]
+            kinds += [Jumps, CanonicalSweep] if terrain.diagonal else [Detours]
         self._searches = {kind: kind(terrain, self.regions.labels, index) for kind in kinds}
-        methods, self._look_up = [*self._searches.values()], None
+        self._look_up = None
         if isinstance(index, Snapshot):
             self._look_up = LookUp(terrain, index.labels, index.hierarchy)
-            methods.append(self._look_up)
         for workspace in self.workspaces.idle:
             workspace.work.clear()
+        self._choose()
+
+    def load(self, everything: bool = False) -> None:
+        """Compile or load the methods in use, or all that updates can come to need."""
+        methods = [self.method, self._for_one]
+        if everything:
+            methods += [*self._searches.values(), self._look_up or self.method]
+        nowhere = np.empty(0, np.int64)
         with self.workspaces.one() as workspace:
             for method in methods:
                 method.load(workspace)
-            workspace.follow(self.terrain.grid, np.empty(0, np.int64))
-        self._choose()
+            if everything:
+                workspace.follow(self.terrain.grid, nowhere)
+        if everything and isinstance(self.index, Landmarks):
+            self.index.repair(self.terrain, self.workspaces, nowhere)
 
     def update(self, indices: Array, wall: Any, cost: Any) -> None:
         """Change the terrain, and all that depends on it."""
@@ -113,12 +123,10 @@ class Planner:
     def _choose(self) -> None:
         terrain, index = self.terrain, self.index
         kind: type[Method] = Flood
-        if terrain.weighted and isinstance(index, Landmarks):
-            kind = BestFirst if index.ties or not is_mild(terrain) else SteeredSweep
-        elif terrain.weighted:
+        if terrain.weighted:
             kind = Sweep if suits(terrain) else BestFirst
         elif terrain.diagonal and not terrain.corridors:
-            kind = Jumps
+            kind = CanonicalSweep if terrain.cluttered else Jumps
         elif not terrain.diagonal and terrain.open_ground:
             kind = Detours
         self.method = self._for_one = self._searches[kind]

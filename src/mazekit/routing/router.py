@@ -18,7 +18,7 @@ from mazekit.kernels import warm_up
 from mazekit.kernels.arrays import Array
 from mazekit.routing.batch import Batch
 from mazekit.routing.field import Field, field_of, load_fields
-from mazekit.routing.lines import look, pull_taut
+from mazekit.routing.lines import load_lines, look, pull_taut
 from mazekit.routing.nearest import load_nearest, nearest_goals
 from mazekit.routing.paths import Paths
 from mazekit.routing.places import index_of, indices_of, lone_pair, pairs_of
@@ -49,7 +49,7 @@ class Router:
     size: a unit covers size × size squares, of which its position is the top left.
     radius: a unit is a disc, in squares: it keeps its middle more than this from any wall's.
 
-    Making one compiles or loads all the code that queries can need, so none of them pauses.
+    Making one compiles or loads its search for paths; `warm_up` does so for all the rest.
     Any thread may call it, and the calls take turns. It pickles, with its index.
 
     >>> router = Router([[0, 0, 0], [0, 1, 0]])
@@ -96,24 +96,30 @@ class Router:
         self._tiling: Tiling = self._terrain.tiling
         self._threads, self._lock = state[1], Lock()
         self._planner = Planner(self._terrain, thread_count(self._threads), state[2])
-        self._load()
+        self._planner.load()
+        self.lengths(*np.empty((2, 0, len(self.shape)), int))
+        workspaces = self._planner.workspaces
+        workspaces.share_out(lambda number, workspace: None, min(workspaces.threads, 2))
 
     def __copy__(self) -> Router:
         """A copy shares nothing, since an update of one must not change the other."""
         return deepcopy(self)
 
-    def _load(self) -> None:
-        terrain, workspaces = self._terrain, self._planner.workspaces
-        outside = np.full((1, len(self.shape)), -1)
-        self.lengths(outside, outside)
-        workspaces.share_out(lambda number, workspace: None, min(workspaces.threads, 2))
-        load_nearest(terrain, self._planner.regions.labels)
-        with workspaces.one() as workspace:
-            load_fields(terrain, workspace)
-            if terrain.maze.on_squares:
-                load_turns(terrain, workspace)
-                self.visible(outside, outside)
-                pull_taut(terrain.grid, terrain.padded, self._tiling.stride, workspace.block[:0])
+    def warm_up(self) -> Router:
+        """Compile or load all the code that any query or update can need. Returns the router.
+
+        Otherwise fields, styles and the like each do so when first used. Call it after `prepare`.
+        """
+        terrain, planner = self._terrain, self._planner
+        with self._lock:
+            planner.load(everything=True)
+            load_nearest(terrain, planner.regions.labels)
+            with planner.workspaces.one() as workspace:
+                load_fields(terrain, workspace)
+                if terrain.maze.on_squares:
+                    load_turns(terrain, workspace)
+                    load_lines(terrain)
+        return self
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -153,6 +159,7 @@ class Router:
         """
         with self._lock:
             self._planner.prepare()
+            self._planner.load()
         return self
 
     def path(

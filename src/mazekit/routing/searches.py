@@ -9,10 +9,11 @@ from mazekit.core.scratch import EVERYTHING
 from mazekit.kernels import helper, u64
 from mazekit.kernels.arrays import Array
 from mazekit.routing.batch import CROWDED, Method, answer, route
-from mazekit.routing.landmarks import Landmarks, best_sheets, by_landmarks, fetch_landmarks
+from mazekit.routing.landmarks import by_landmarks, fetch_landmarks, guide_for, guide_to
 from mazekit.routing.workspace import Workspace
 from mazekit.solvers.best_first import WEIGHTED, AStar, estimate, expand, look_ahead
 from mazekit.solvers.breadth_first import Wave, first_wave, spread
+from mazekit.solvers.frontier import grown
 from mazekit.solvers.routes import moves_to_root, retrace
 from mazekit.solvers.square_only.hadlock import take_detours
 from mazekit.solvers.square_only.jump_points import (
@@ -22,13 +23,13 @@ from mazekit.solvers.square_only.jump_points import (
     moves_by_jumps,
     unfold,
 )
-from mazekit.tilings.heuristic import aim_at, targets_for
 from mazekit.tilings.moves import Layout, row_and_col
 
 
 @helper
-def begin(marks: Array, trail: Array, start: int) -> None:
-    """Mark the start."""
+def begin(marks: Array, trail: Array, start: int, goal: int) -> None:
+    """Mark the ends."""
+    marks[goal] = GOAL
     marks[start] |= SEEN | ROOT
     trail[0] = start
 
@@ -39,6 +40,13 @@ def trace(marks: Array, layout: Layout, goal: int, moves: int, path: Array) -> i
     if len(path):
         retrace(marks, layout, goal, path, moves + 1)
     return moves + 1
+
+
+@helper
+def trace_back(marks: Array, layout: Layout, goal: int, path: Array) -> int:
+    """`trace`, for a search that has not counted the moves."""
+    _, moves = moves_to_root(marks, layout, goal, len(path))
+    return trace(marks, layout, goal, moves, path)
 
 
 @helper
@@ -56,8 +64,7 @@ def wipe(grid: Array, marks: Array, trail: Array, touched: int, goal: int) -> No
 @helper
 def _flood(work: Any, layout: Layout, start: int, goal: int, path: Array) -> tuple[float, int]:
     grid, marks, trail = work
-    marks[goal] = GOAL
-    begin(marks, trail, start)
+    begin(marks, trail, start, goal)
     moves, touched = 0, 1
     if start != goal:
         wave, _, _ = spread(marks, layout, trail, first_wave(1, 0), EVERYTHING, trail)
@@ -80,7 +87,8 @@ class Flood(Method):
 @helper
 def _hadlock(work: Any, stride: int, start: int, goal: int, path: Array) -> tuple[float, int]:
     grid, marks, trail, stack = work
-    begin(marks, trail, start)
+    begin(marks, trail, start, goal)
+    marks[goal] ^= GOAL  # It is reached like any other square.
     progress = take_detours(marks, stride, goal, trail, stack, (0, 0, 1, 1, 0, 0, 0), EVERYTHING)
     _, _, _, touched, _, detours, _ = progress
     (row, col), (goal_row, goal_col) = row_and_col(stride, start), row_and_col(stride, goal)
@@ -103,17 +111,9 @@ class Detours(Method):
 @helper
 def _aim(marks: Array, trail: Array, layout: Layout, start: int, goal: int, guide: Any) -> Any:
     """Mark the ends, and return the `Priority` of a search between them."""
-    targets, table, quantum, least_cost, scale = guide
-    marks[goal] = GOAL
-    begin(marks, trail, start)
-    aim_at(layout, targets, goal)
-    return (
-        (targets, table, quantum, best_sheets(table, start, goal), goal),
-        1.0,
-        1.0,
-        least_cost,
-        scale,
-    )
+    bounds, least_cost, scale = guide
+    begin(marks, trail, start, goal)
+    return guide_to(layout, bounds, start, goal), 1.0, 1.0, least_cost, scale
 
 
 @helper
@@ -122,10 +122,7 @@ def _a_star(work: Any, layout: Layout, start: int, goal: int, path: Array) -> tu
     marks, trail, cost_so_far, _, _ = memory
     order, state = _aim(marks, trail, layout, start, goal, guide), (0, start, 0, 1, (0, 0, 0, 0))
     here, _, _, touched, _ = expand(memory, layout, frontier, order, state, EVERYTHING)
-    positions = CROWDED
-    if here == goal:
-        _, moves = moves_to_root(marks, layout, goal, len(path))
-        positions = trace(marks, layout, goal, moves, path)
+    positions = trace_back(marks, layout, goal, path) if here == goal else CROWDED
     wipe(grid, marks, trail, touched, goal)
     return cost_so_far[goal], positions
 
@@ -142,10 +139,11 @@ class BestFirst(Method):
         terrain, frontier = self.terrain, workspace.frontier
         memory = workspace.marks, workspace.trail, workspace.cost_so_far, *self.ground(workspace)
         scale = len(frontier.roots) / (self.usual_rise * min(terrain.highest, 4 * terrain.middling))
-        targets = targets_for(terrain.tiling, (terrain.tiling.shape,))
-        landmarks = self.index if isinstance(self.index, Landmarks) else Landmarks.none()
-        guide = targets, landmarks.table, landmarks.quantum, terrain.lowest, scale
+        guide = guide_for(terrain, self.index), terrain.lowest, scale
         return terrain.grid, memory, tuple(frontier), guide
+
+    def grow(self, workspace: Workspace) -> None:
+        workspace.frontier = grown(workspace.frontier)
 
     def ground(self, workspace: Workspace) -> tuple[Any, Any]:
         """The `terrain` and `runs` of its `Memory`."""

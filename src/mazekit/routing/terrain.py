@@ -9,7 +9,8 @@ from mazekit.errors import MazeError, brief
 from mazekit.kernels import loading
 from mazekit.kernels.arrays import Array
 from mazekit.solvers.costs import MAX_COST, MIN_COST, as_costs
-from mazekit.solvers.shortest import is_open_ground, openness
+from mazekit.solvers.shortest import CLUTTERED, is_open_ground
+from mazekit.solvers.texture import texture
 from mazekit.tilings.moves import Moves
 
 _SMALL, _WIDE_OPEN = 4096, 0.6  # A flood of so few squares beats heading for the goal among walls.
@@ -79,9 +80,11 @@ class Terrain:
     def sum_up_walls(self) -> None:
         """See how open the map is, which decides the quickest search."""
         now = self.maze.with_grid(self.grid.view())
-        self.corridors = not openness(now)  #: whether no 2 × 2 is open
+        openness, clutter = texture(now)
+        self.corridors = not openness  #: whether no 2 × 2 is open
+        self.cluttered = clutter >= CLUTTERED
         small = len(self.grid) <= _SMALL
-        self.open_ground = openness(now) > _WIDE_OPEN if small else is_open_ground(now)
+        self.open_ground = openness > _WIDE_OPEN if small else is_open_ground(now)
 
     def around(self, indices: Array) -> Array:
         """The positions, and all that a move could reach from one were there no walls."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from mazekit.core.scratch import Scratch
 from mazekit.core.threads import share_out
 from mazekit.kernels import kernel
 from mazekit.kernels.arrays import Array
+from mazekit.kernels.lazy import cached_property
 from mazekit.routing.terrain import Terrain
 from mazekit.solvers.frontier import grown, new_frontier
 from mazekit.solvers.square_only.jump_points import forget, new_stops
@@ -39,11 +39,6 @@ class Workspace(Scratch):
     def stops(self) -> Array:
         """For jump point search."""
         return new_stops(*self._tiling.padded_shape)
-
-    def grow(self) -> None:
-        """Make the frontier larger."""
-        self.frontier = grown(self.frontier)
-        self.work.clear()
 
     def follow(self, grid: Array, flipped: Array) -> None:
         """Take in walls that have come or gone."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from math import isfinite
 from typing import Any
 
@@ -13,6 +12,7 @@ from mazekit.core.maze import Maze, as_maze
 from mazekit.core.tables import resolve
 from mazekit.kernels import helper, kernel, u64
 from mazekit.kernels.arrays import SLICE, Array
+from mazekit.kernels.lazy import cached_property
 from mazekit.solvers import solve
 from mazekit.solvers.components import count_components
 from mazekit.tilings.moves import WAYS, Layout, neighbour

@@ -116,7 +116,8 @@ def expand(arrays: Any, layout: Layout, heap: Any, order: Any, state: State, unt
         here, best = best, 0
         marks[u64(here)] |= DONE
         steps += 1
-        look_ahead(layout, priority.targets, here)
+        for way in range(WAYS):
+            look_ahead(layout, priority.targets, neighbour(layout, here, way))
         ways = ways_out(memory, layout, here)
         while ways:
             way = trailing_zeros(ways)
@@ -196,9 +197,15 @@ def estimate(layout: Layout, targets: Array, least_cost: float, here: int) -> fl
     return least_cost * heuristic(layout, targets, here)
 
 
+@helper
+def no_estimate(layout: Layout, targets: Any, least_cost: float, here: int) -> float:
+    """The `estimate` of a search that has no goal to head for."""
+    return 0.0
+
+
 @hook
 def look_ahead(layout: Layout, targets: Array, here: int) -> None:
-    """A chance to prefetch what `estimate` will need for the neighbours of a position."""
+    """A chance to prefetch what `estimate` will need for a position."""
 
 
 @helper

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
@@ -17,6 +18,16 @@ MIN_COST, MAX_COST = 1e-100, 1e100  # so that no sum or ratio of costs overflows
 
 class Prices(Protocol):
     """What a search needs to know of the costs."""
+
+    padded: Array
+    lowest: float
+    highest: float
+    middling: float
+
+
+@dataclass
+class PriceList:
+    """`Prices` that need no checking."""
 
     padded: Array
     lowest: float

@@ -28,12 +28,11 @@ _spread_measuring = spread_unmarked.bind({MEASURING: True})
 
 def distances(
     maze: Maze | ArrayLike,
-    source: Ends | None = None,
+    sources: Ends | None = None,
     *,
     costs: Costs | ArrayLike | None = None,
     diagonal: bool = False,
     limit: float | None = None,
-    sources: Ends | None = None,
     **unknown: Never,
 ) -> Array:
     """The length of the shortest way from the start to every position.
@@ -42,7 +41,7 @@ def distances(
     float64, with infinity there.
 
     maze: a `Maze`, or an array in which non-zero means wall.
-    source, or sources: replaces the start. A position, a place such as "centre", a list of them or
+    sources: replaces the start. A position, a place such as "centre", a list of them or
         a bool array of the maze's shape. Each distance is then from the nearest.
     costs: an array of the maze's shape, or a `Costs`: the cost of entering each position. By
         default the maze's own. The way leads from a source; `Router.field` measures the way to one.
@@ -54,12 +53,10 @@ def distances(
     >>> distances([[0, 0, 0]], (0, 0), costs=[[1, 5, 2]], limit=6).tolist()
     [[0.0, 5.0, inf]]
     """
-    check_options("distances", unknown, ("source", "costs", "diagonal", "limit"))
-    if source is not None and sources is not None:
-        raise MazeError("source and sources are the same option: give one")
+    check_options("distances", unknown, ("sources", "costs", "diagonal", "limit"))
     maze = as_maze(maze)
     costs = maze.costs if costs is None else costs
-    indices = _indices(maze, sources if source is None else source)
+    indices = _indices(maze, sources)
     farthest = inf if limit is None else real("limit", limit)
     if flag("diagonal", diagonal) or costs is not None:
         return maze.tiling.unpadded(_weigh(maze, indices, costs, bool(diagonal), farthest))
@@ -76,7 +73,7 @@ def flood(maze: Maze, sources: list[int]) -> tuple[Array, Array]:
 
 def _indices(maze: Maze, source: Any) -> Array:
     if source is None and maze.start is None:
-        raise MazeError("the maze has no start: give one, or a source=")
+        raise MazeError("the maze has no start: give one, or sources=")
     if getattr(source, "dtype", None) == np.bool_:
         if source.shape != maze.shape:
             raise MazeError(f"a mask must have the maze's shape, {maze.shape}, not {source.shape}")
@@ -114,12 +111,12 @@ def count_moves(
 
 
 def _weigh(maze: Maze, sources: Array, costs: Any, diagonal: bool, limit: float) -> Array:
-    from mazekit.solvers.costs import as_costs
+    from mazekit.solvers.costs import PriceList, as_costs
     from mazekit.solvers.fields import Survey, measure, within
 
     if diagonal:
         maze.require_squares("diagonal", "there a move always crosses a side of a cell")
-    prices = as_costs(maze, np.broadcast_to(np.float32(1), maze.shape) if costs is None else costs)
+    prices = PriceList(np.empty(0), 1.0, 1.0, 1.0) if costs is None else as_costs(maze, costs)
     moves = maze.tiling.all_moves if diagonal else maze.tiling.moves
     distance = filled(maze.grid.size, inf, float)
     if len(sources):

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mazekit.core.marks import ROOT, SEEN
-from mazekit.core.scratch import EVERYTHING, Scratch, is_full, make_room, new_queue
+from mazekit.core.scratch import EVERYTHING, Scratch, is_full, new_queue
 from mazekit.kernels import helper, i64, kernel, u64
 from mazekit.kernels.arrays import Array
-from mazekit.solvers import delta_stepping
+from mazekit.solvers import fringe
 from mazekit.solvers.best_first import (
     WEIGHTED,
     Memory,
@@ -22,11 +22,14 @@ from mazekit.solvers.best_first import (
     estimate,
     expand,
     move,
+    no_estimate,
     price,
 )
 from mazekit.solvers.costs import Prices
 from mazekit.solvers.frontier import Frontier, cleared, grown, is_crowded, new_frontier, push
+from mazekit.solvers.square_only.canonical import CANONICAL
 from mazekit.tilings.moves import Layout, Moves, neighbour
+from mazekit.tilings.square import EIGHT_WAYS
 
 _SLICE = 1 << 19  # steps between looks at Ctrl-C
 _BUCKETS = 1 << 12
@@ -45,45 +48,41 @@ class Survey(NamedTuple):
 
 def measure(survey: Survey, scratch: Scratch, sources: Array, cost_so_far: Array) -> None:
     """Fill in `cost_so_far`, by the method that suits the costs. The sources are all different."""
-    if is_full(scratch.trail, len(sources)):
-        scratch.trail = new_queue(len(scratch.marks), len(sources))
     scratch.touched = EVERYTHING  # in case of Ctrl-C
     scratch.marks[sources] = SEEN | ROOT
-    scratch.trail[: len(sources)] = sources
     cost_so_far[sources] = 0.0
-    method = by_delta_stepping if is_mild(survey.costs) else by_dijkstra
-    scratch.touched = method(survey, scratch, len(sources), cost_so_far)
+    method = by_fringe if fringe.suits(survey.costs) else by_dijkstra
+    scratch.touched = method(survey, scratch, sources, cost_so_far)
 
 
-def is_mild(costs: Prices) -> bool:
-    """Whether no position is so dear that delta-stepping would keep it waiting for many rounds."""
-    return 0 < costs.highest <= 64 * costs.middling
-
-
-def by_delta_stepping(survey: Survey, scratch: Scratch, sources: int, cost_so_far: Array) -> int:
-    """Search from the first positions of the trail. Returns how many it then lists."""
+def by_fringe(survey: Survey, scratch: Scratch, sources: Array, cost_so_far: Array) -> int:
+    """Search from marked sources. Returns how many positions the trail then lists."""
     moves, layout, costs, limit, backward = survey
-    delta, sweep = delta_stepping.delta_for(costs), moves.bind(delta_stepping.sweep)
-    terms = costs.padded, delta, nextafter(limit, inf), backward
-    state, touched = (0, 0, sources, delta, 0, 0), 0
+    is_even = moves is EIGHT_WAYS and costs.lowest == costs.highest
+    sweep = moves.bind(_even_sweep if is_even else fringe.delta_stepping)
+    ground = scratch.marks, scratch.trail, cost_so_far, costs.padded, costs.lowest, backward
+    pace = (costs.lowest, costs.lowest, fringe.FLOOD) if is_even else fringe.blind_pace(costs)
+    fringe.lists_of(scratch, len(sources) + 1024)[0][: len(sources)] = sources
+    at = fringe.Progress(len(sources), nextafter(limit, inf))
     while True:
-        until = state[-1] + _SLICE
-        state, ended = sweep(scratch.marks, layout, scratch.trail, cost_so_far, terms, state, until)
-        head, over, tail, *rest = state
-        if ended:
-            return touched or tail
-        if is_full(scratch.trail, tail):
-            scratch.trail, touched = make_room(scratch.trail, head, tail), EVERYTHING
-            state = (0, over - head, tail - head, *rest)  # type: ignore[assignment]
+        until, lists = at.steps + _SLICE, scratch.kept["fringe"]
+        at = fringe.Progress._make(sweep(ground, layout, lists, 0, pace, tuple(at), until))
+        if at.end == fringe.ENDED:
+            return at.touched
+        if at.steps < until:
+            fringe.grow(scratch)
 
 
-def by_dijkstra(survey: Survey, scratch: Scratch, sources: int, cost_so_far: Array) -> int:
+def by_dijkstra(survey: Survey, scratch: Scratch, sources: Array, cost_so_far: Array) -> int:
     """Likewise."""
+    if is_full(scratch.trail, len(sources)):
+        scratch.trail = new_queue(len(scratch.marks), len(sources))
+    scratch.trail[: len(sources)] = sources
     moves, layout, costs, limit, backward = survey
     frontier = scratch.kept.get("field_frontier") or new_frontier(_BUCKETS)
     scale = _BUCKETS / (4 * min(costs.highest, 4 * costs.middling) or 1.0)
     memory = scratch.marks, scratch.trail, cost_so_far, (costs.padded, backward), 0
-    state: State = (0, 0, 0, sources, (sources, 0, 0, 0))
+    state: State = (0, 0, 0, len(sources), (len(sources), 0, 0, 0))
     while True:
         while is_crowded(frontier, state[-1][0]):
             frontier = grown(frontier)
@@ -125,17 +124,13 @@ def _either_way(memory: Memory, layout: Layout, here: int, way: int) -> tuple[in
     return there, memory.cost_so_far[u64(here)] + price(costs, way, here if backward else there)
 
 
-@helper
-def _no_estimate(layout: Layout, targets: Any, least_cost: float, here: int) -> float:
-    return 0.0
-
-
-_dijkstra = _settle.bind({WEIGHTED: True, move: _either_way, estimate: _no_estimate})
+_dijkstra = _settle.bind({WEIGHTED: True, move: _either_way, estimate: no_estimate})
+_even_sweep = fringe.sweep.bind({**CANONICAL, estimate: no_estimate})
 
 
 def within(cost_so_far: Array, limit: float) -> Array:
-    """Put infinity in place of each cost past the limit, and at index 0, which searches spoil."""
+    """Put infinity in place of each cost past the limit, and in the last, which searches spoil."""
     if limit < inf:
         np.putmask(cost_so_far, cost_so_far > limit, inf)
-    cost_so_far[0] = inf
+    cost_so_far[-1] = inf
     return cost_so_far
