@@ -176,3 +176,4 @@ def test_batches_have_each_maze_once(monkeypatch):
     shuffled = order(7, shuffle=True, seed=1)
     assert order(7) == order(500) == sorted(shuffled) == list(range(1, 150)) != shuffled
     assert order(100, shuffle=True, seed=1) == shuffled != order(7, shuffle=True, seed=2)
+    assert shuffled[::25] == [18, 86, 5, 124, 42, 116]  # as in release 0.2.0
