@@ -17,6 +17,7 @@ from mazekit.solvers.fringe import (
     FROM_ONE,
     Fringe,
     Ground,
+    Pace,
     Progress,
     grow,
     lists_of,
@@ -57,12 +58,12 @@ class Sweep(Method):
         guide = guide_for(terrain, self.index)
         return terrain.grid, ground, lists_of(workspace), guide, self.pace()
 
-    def pace(self) -> tuple[Any, ...]:
+    def pace(self) -> Pace:
         """Landmarks leave little to search, so the limit must rise finely."""
-        pace = pace_for(self.terrain)
+        finest, delta, beam = pace_for(self.terrain)
         if isinstance(self.index, Landmarks):
-            return pace.delta / 128, pace.delta, DIVE if self.index.ties else FLOOD
-        return tuple(pace)
+            return delta / 128, delta, DIVE if self.index.ties else FLOOD
+        return finest, delta, beam
 
     def grow(self, workspace: Workspace) -> None:
         grow(workspace)
@@ -73,5 +74,5 @@ class CanonicalSweep(Sweep):
 
     kernel = _sweeps.bind(CANONICAL)
 
-    def pace(self) -> tuple[Any, ...]:
+    def pace(self) -> Pace:
         return PACE

@@ -45,7 +45,7 @@ from mazekit.solvers.frontier import (
 )
 from mazekit.solvers.scratch_search import ScratchSearch
 from mazekit.tilings.heuristic import CHOSEN, heuristic, may_overestimate, targets_for, with_metric
-from mazekit.tilings.moves import WAYS, Layout, neighbour, way_back
+from mazekit.tilings.moves import WAYS, Layout, neighbour, row_and_col, way_back
 from mazekit.tilings.square import DIAGONAL
 
 if TYPE_CHECKING:
@@ -57,7 +57,8 @@ WEIGHTED = constant(False)  # whether positions have costs
 DIVING = constant(False)  # whether the position just reached is usually the next to be expanded
 TABULATED = constant(False)  # whether the targets are a user's estimate for each position
 
-_MOVE_LENGTH = np.array([1.0] * 4 + [sqrt(2)] * 4)
+_ROOT_2 = sqrt(2)
+_MOVE_LENGTH = np.array([1.0] * 4 + [_ROOT_2] * 4)
 # Equal priorities must tie, so that the newest goes first and open ground is crossed, not flooded.
 # Adding this many of the least cost to each rounds off the noise in sums of fractions. It can
 # lengthen a path by one part in 10⁹ at most.
@@ -195,6 +196,14 @@ def _priority(priority: Priority, layout: Layout, here: int, cost: float) -> flo
 def estimate(layout: Layout, targets: Array, least_cost: float, here: int) -> float:
     """The cost to come. The heuristic's moves are all priced at the least cost."""
     return least_cost * heuristic(layout, targets, here)
+
+
+@helper
+def to_one_square(stride: int, goal: tuple[int, int], least_cost: float, here: int) -> float:
+    """A quicker `estimate`, for one goal that is given by its `row_and_col`."""
+    row, col = row_and_col(stride, here)
+    rows, cols = abs(row - goal[0]), abs(col - goal[1])
+    return least_cost * (rows + cols - ((2 - _ROOT_2) * min(rows, cols) if DIAGONAL else 0.0))
 
 
 @helper

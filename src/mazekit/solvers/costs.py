@@ -59,15 +59,15 @@ class Costs:
     def __init__(self, maze: Maze | ArrayLike, costs: ArrayLike) -> None:
         self._maze = maze = as_maze(maze)
         given = _as_numbers(costs, maze)
-        dtype = np.dtype(np.float32 if np.can_cast(given.dtype, np.float32) else np.float64)
-        self.padded = np.empty(maze.grid.size, dtype)
+        fits = given.itemsize <= (4 if given.dtype.kind == "f" else 2)
+        floats, ints = (np.float32, np.int32) if fits else (np.float64, np.int64)
+        self.padded = np.empty(maze.grid.size, floats)
         maze.tiling.unpadded(self.padded)[:] = given
-        self.padded.flags.writeable = False
+        self.padded.setflags(write=False)
 
         # Read as integers, positive floats keep their order, and all others fall outside them.
-        bits = self.padded.view(f"i{dtype.itemsize}")
-        extremes = np.array(_extremes(maze.grid, bits, np.iinfo(bits.dtype).max), bits.dtype)
-        self.lowest, self.highest, self.middling = extremes.view(dtype).tolist()
+        extremes = _extremes(maze.grid, self.padded.view(ints), 2**31 - 1 if fits else 2**63 - 1)
+        self.lowest, self.highest, self.middling = np.array(extremes, ints).view(floats).tolist()
         if not (self.lowest >= MIN_COST and self.highest <= MAX_COST) and not maze.walls.all():
             raise _refusal(maze, np.asarray(self))
 

@@ -32,6 +32,7 @@ from mazekit.solvers.best_first import (
     look_ahead,
     no_estimate,
     price,
+    to_one_square,
 )
 from mazekit.solvers.breadth_first import fetch_around
 from mazekit.solvers.costs import Costs, Prices
@@ -67,12 +68,8 @@ class Ground(NamedTuple):
     backward: bool  #: whether a move pays for the position that it leaves
 
 
-class Pace(NamedTuple):
-    """How much is expanded at a time."""
-
-    finest: float  #: the least that the limit rises by
-    delta: float  #: the most
-    beam: int  #: the entries of `now` that a pass takes
+#: The least and the most that the limit rises by, and the entries of `now` that a pass takes.
+Pace = tuple[float, float, int]
 
 
 class Progress(NamedTuple):
@@ -117,12 +114,12 @@ def pace_for(costs: Prices) -> Pace:
     """The pace with the usual heuristic, under which paths tie where all costs the least."""
     delta = _DELTA * costs.middling
     if costs.middling < 1.25 * costs.lowest:
-        return Pace(delta / 8, delta, DIVE)
-    return Pace(delta / 2, delta, FLOOD)
+        return delta / 8, delta, DIVE
+    return delta / 2, delta, FLOOD
 
 
-def blind_pace(costs: Prices) -> tuple[float, float, int]:
-    """The `Pace` with no heuristic, where little is ever expanded too soon."""
+def blind_pace(costs: Prices) -> Pace:
+    """The pace with no heuristic, where little is ever expanded too soon."""
     return 1.25 * costs.middling, 1.25 * costs.middling, FLOOD
 
 
@@ -254,12 +251,13 @@ def _fall_due(fringe: Fringe, waiting: int, limit: float) -> tuple[int, int]:
     return due, waiting - due
 
 
-weighted_sweep = sweep.bind({WEIGHTED: True})
-delta_stepping = weighted_sweep.bind({estimate: no_estimate})
+_weighted_sweep = sweep.bind({WEIGHTED: True})
+_to_one_square = _weighted_sweep.bind({estimate: to_one_square})
+delta_stepping = _weighted_sweep.bind({estimate: no_estimate})
 
 
 #: A variant of `sweep`, the costs, the least of them, the targets and the `Pace`.
-Plan = tuple[Kernel[..., Any], Array, float, Any, tuple[Any, ...]]
+Plan = tuple[Kernel[..., Any], Array, float, Any, Pace]
 
 
 class FringeSearch(AStar):
@@ -275,9 +273,13 @@ class FringeSearch(AStar):
 
     def plan(self) -> Plan:
         """What the search is to run with."""
-        costs = self.costs
-        pace = tuple(pace_for(costs))
-        return self.bound(weighted_sweep), costs.padded, costs.lowest, self.targets(), pace
+        maze, costs, goals = self.maze, self.costs, self.scratch.goals
+        targets: Any
+        if len(goals) == 1 and maze.on_squares:
+            loop, targets = _to_one_square, divmod(goals[0], maze.stride)
+        else:
+            loop, targets = _weighted_sweep, self.targets()
+        return self.bound(loop), costs.padded, costs.lowest, targets, pace_for(costs)
 
     def advance(self, until: int) -> None:
         scratch, layout = self.scratch, self.maze.layout

@@ -8,7 +8,6 @@ point, so jumping spares little and costs much. This is a fringe search in which
 way, since a loop over so few would end when the processor least expects it.
 """
 
-from math import sqrt
 from typing import Any
 
 import numpy as np
@@ -17,13 +16,12 @@ from mazekit.core.marks import BACK, WALL
 from mazekit.kernels import helper, i64, trailing_zeros, u64
 from mazekit.kernels.arrays import Array
 from mazekit.solvers import fringe
-from mazekit.solvers.best_first import estimate, look_ahead, price
+from mazekit.solvers.best_first import estimate, look_ahead, price, to_one_square
 from mazekit.solvers.breadth_first import fetch_around
 from mazekit.solvers.fringe import WAY_BITS, FringeSearch, Ground, Plan, relax
-from mazekit.tilings.moves import neighbour, row_and_col
+from mazekit.tilings.moves import neighbour
 from mazekit.tilings.square import EIGHT_WAYS
 
-_CORNER_SAVING = 2 - sqrt(2)
 PACE = 0.25, 0.6, fringe.FLOOD  #: The least detour that there is, 2 - √2, is about one rise.
 _NO_COSTS = np.empty(0)
 
@@ -74,21 +72,13 @@ def _keep_all(marks: Array, now: Array, first: int, count: int) -> int:
     return count
 
 
-@helper
-def octile(stride: int, goal: tuple[int, int], least_cost: float, here: int) -> float:
-    """An `estimate` for one goal, which is given by its `row_and_col`."""
-    row, col = row_and_col(stride, here)
-    rows, cols = abs(row - goal[0]), abs(col - goal[1])
-    return rows + cols - _CORNER_SAVING * min(rows, cols)
-
-
 #: What makes `fringe.sweep` canonical. Every square must cost the same.
 CANONICAL = {
     fringe.ways_on: _ways_on,
     fringe.expand: _try_one_way,
     fringe.without_repeats: _keep_all,
 }
-_to_one_goal = EIGHT_WAYS.bind(fringe.sweep.bind({**CANONICAL, estimate: octile}))
+_to_one_goal = EIGHT_WAYS.bind(fringe.sweep.bind({**CANONICAL, estimate: to_one_square}))
 
 
 class Canonical(FringeSearch):
