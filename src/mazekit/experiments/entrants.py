@@ -15,10 +15,10 @@ from mazekit.core.maze import Maze, as_maze
 from mazekit.core.tables import check_options, resolve
 from mazekit.core.wording import printable
 from mazekit.errors import MazeError, brief
-from mazekit.experiments.terrain import Terrain, common_terrain
 from mazekit.generators import generate
 from mazekit.generators.design import Design
 from mazekit.solvers.table import SOLVERS, AnySolver, look_up
+from mazekit.solvers.terrain import Terrain, common_terrain
 
 #: "gas", "gas:particles=10,threads=1" or ("gas", {"particles": 10, "threads": 1})
 SolverSpec = AnySolver | tuple[AnySolver, Mapping[str, Any]]

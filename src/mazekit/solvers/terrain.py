@@ -1,4 +1,4 @@
-"""The ground on which an experiment prices every path, whatever each solver knew of it."""
+"""The ground on which every path of a race is priced, whatever each solver knew of it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -7,7 +7,9 @@ import numpy as np
 
 from mazekit.core.executors import checkpoint
 from mazekit.core.maze import Maze
+from mazekit.core.search import path_length
 from mazekit.errors import MazeError, flag
+from mazekit.kernels.arrays import Array
 from mazekit.solvers import check_tiling, solve
 from mazekit.solvers.costs import as_costs
 
@@ -35,6 +37,10 @@ class Terrain(NamedTuple):
         """The same, with its costs as `Costs`. Raises `MazeError` if it does not fit the maze."""
         check_tiling(maze, "shortest", self.diagonal)
         return self if self.costs is None else self._replace(costs=as_costs(maze, self.costs))
+
+    def length(self, path: Array) -> float:
+        """What a path costs here."""
+        return path_length(path, self.diagonal, self.costs)
 
     def shortest(self, maze: Maze) -> float | None:
         """The least length of any path."""
