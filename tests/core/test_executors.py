@@ -13,6 +13,7 @@ from cluster import cluster, kill_a_worker  # noqa: F401
 import mazekit as mk
 from mazekit import MazeError
 from mazekit.core.executors import checkpoint, connected, run_tasks
+from mazekit.core.threads import share_out
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -115,3 +116,19 @@ def test_a_worker_with_other_code_is_one_line(cluster, tmp_path, package, cause)
     cluster.run(install)  # For good: these are the last tests that use this cluster.
     with pytest.raises(MazeError, match=cause):
         list(run_tasks(abs, [1], cluster))
+
+
+def test_share_out_leaves_no_thread_at_work_when_it_is_interrupted():
+    began, ended = threading.Event(), []
+
+    def task(_):
+        if threading.current_thread() is threading.main_thread():
+            began.wait(10)
+            raise KeyboardInterrupt
+        began.set()
+        time.sleep(0.05)
+        ended.append(True)
+
+    with pytest.raises(KeyboardInterrupt):
+        share_out(task, 2, 2)
+    assert ended

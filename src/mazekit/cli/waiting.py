@@ -20,6 +20,7 @@ from mazekit.kernels import clock
 _LONG_RUN = 2.0  # seconds; a shorter run is never slowed by predicting it
 _WORTH_A_LINE = 30.0  # seconds still to go
 _FORECAST_WAIT = 10.0  # seconds after which the line is given without a forecast
+_SETTLED_TICKS = 256  # Before them a cloud's time goes to setting up and measuring.
 _RANDOM = ("gas", "random-walk", "random-mouse")
 
 #: Does the slow work, and gives the steps that are left after so many.
@@ -67,7 +68,7 @@ def watching_cloud(
         with progress_bar("diffuse", "particles") as report:
             yield lambda _, done: report(done, particles)
         return
-    forecast = Forecast("diffuse", predictor, ticks, options.get("timeout"))
+    forecast = Forecast("diffuse", predictor, ticks, options.get("timeout"), _SETTLED_TICKS)
     with closing(forecast), progress_bar("diffuse", "ticks") as report:
         yield lambda tick, out: report(
             tick, ticks, f"{out:,} out " * bool(maze.goals) + forecast.remark(tick)
@@ -78,8 +79,14 @@ class Forecast:
     """Predicts a run in the background, once it has proved to be a long one."""
 
     def __init__(
-        self, name: str, predictor: Predictor | None, limit: int | None, timeout: float | None
+        self,
+        name: str,
+        predictor: Predictor | None,
+        limit: int | None,
+        timeout: float | None,
+        least_steps: int = 1,
     ) -> None:
+        self._least_steps = least_steps
         self._name, self._predictor = name, predictor
         self._limit = math.inf if limit is None else limit
         self._timeout = math.inf if timeout is None else timeout
@@ -95,7 +102,7 @@ class Forecast:
     def remark(self, steps: int) -> str:
         """What to show beside the count of steps. Off a terminal, this gives the one line."""
         self._steps, self._seconds = steps, clock() - self._began
-        if self._predictor and steps and self._seconds > _LONG_RUN:
+        if self._predictor and steps >= self._least_steps and self._seconds > _LONG_RUN:
             threading.Thread(target=self._follow, args=[self._predictor], daemon=True).start()
             self._predictor = None
         left = self._left

@@ -40,6 +40,8 @@ def share_out(task: Callable[[int], None], count: int, threads: int) -> None:
         work()
     finally:
         waiting.clear()
+        for other in others:  # Even after Ctrl-C, none may be left at work on the caller's arrays.
+            other.exception()
     for other in others:
         other.result()
 
