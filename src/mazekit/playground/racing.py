@@ -127,7 +127,7 @@ class _Lane:
         scene = next(self._scenes)
         words = self.board.geometry.words(scene) if scene.numbers else None
         self._frame = {
-            "tape": tape(scene.maze, [scene], self.race.length),
+            "tape": tape(scene.maze, [scene], self.race.terrain.length),
             "words": words and [each._asdict() for each in words],
         }
         return self._frame

@@ -14,7 +14,6 @@ import numpy as np
 
 from mazekit.core.maze import Maze
 from mazekit.core.result import Result
-from mazekit.core.search import path_length
 from mazekit.errors import MazeError
 from mazekit.kernels.arrays import Array
 from mazekit.kernels.lazy import cached_property
@@ -27,7 +26,7 @@ from mazekit.render.page_geometry import described, numbered
 from mazekit.render.page_tape import tape
 from mazekit.render.saving import KINDS
 from mazekit.render.scene import Scene, fault_of, on_terrain, terrain_levels, written
-from mazekit.solvers.costs import as_costs
+from mazekit.solvers.terrain import Terrain
 
 MAX_SQUARES = 2**22
 MAX_LANES = KINDS["html"].most
@@ -74,9 +73,9 @@ class Race:
         self.labels = labels or [*map(captions.label, results)]
         if costs is None:
             costs = next(filter(None, map(_planned_costs, results)), self.maze.costs)
-        self.costs = None if costs is None else as_costs(self.maze, costs)
-        self.diagonal = diagonal or any(each.options.get("diagonal") for each in results)
+        diagonal = diagonal or any(each.options.get("diagonal") for each in results)
         self._check()
+        self.terrain = Terrain(costs, diagonal).checked(self.maze)
 
     def _check(self) -> None:
         if any(result.maze != self.maze for result in self.results):
@@ -91,7 +90,7 @@ class Race:
 
     def page(self, look: Look, about: str = "") -> str:
         """The page's HTML. `about` stands beside the title, after the maze's size."""
-        if self.costs is not None and self.maze.on_squares:  # Every square has a cost to show.
+        if self.terrain.costs is not None and self.maze.on_squares:  # Every square has a cost.
             look = look._replace(style=look.style or "blocks")
         race = self.described() | {
             "palettes": palettes(self.maze, look),
@@ -141,46 +140,34 @@ class Race:
         afterglow = self.maze.walls.size < 2**16
         for scene in motion.moments(result, pauses, afterglow, layers):
             if _planned_costs(result) is None:
-                scene = scene._replace(inks=on_terrain(scene.inks, self._terrain))
+                scene = scene._replace(inks=on_terrain(scene.inks, self._levels))
             yield scene
 
-    def length(self, path: Array) -> float:
-        """A path's length on the race's terrain."""
-        return path_length(path, self.diagonal, self.costs)
-
     @cached_property
-    def _terrain(self) -> Array | None:
-        return terrain_levels(self.costs)
+    def _levels(self) -> Array | None:
+        return terrain_levels(self.terrain.costs)
 
     def _recorded(self, result: Result) -> str:
         pauses = [steps for steps in self.timeline if steps <= result.steps]
-        return tape(self.maze, self.scenes(result, pauses), self.length)
+        return tape(self.maze, self.scenes(result, pauses), self.terrain.length)
 
     def _lane(self, result: Result, label: str, frontier: bool) -> dict[str, Any]:
         ahead = sum(other.solved and other.steps < result.steps for other in self.results)
         fault = fault_of(result)
         return {
             "label": label,
-            "ignores": self._ignored_by(result),
+            "ignores": self.terrain.ignored_by(Terrain.of(result.options)),
             "status": result.status,
             "note": result.note,
             "place": ahead + 1 if result.solved and len(self.results) > 1 else None,
             "steps": result.steps,
             "unit": captions.unit(result),
             "extent": "reached" if frontier and result.frontier is not None else "visited",
-            "length": self.length(result.path) if result.solved else None,
+            "length": self.terrain.length(result.path) if result.solved else None,
             "seed": None if result.seed is None else str(result.seed),  # too long for a JS number
             "particles": result.details.get("particles"),
             "fault": fault and int(numbered(np.array(fault), self.maze.shape)[0]),
         }
-
-    def _ignored_by(self, result: Result) -> str:
-        own = _planned_costs(result)
-        missed = {
-            "costs": own is not self.costs and not np.array_equal(own, self.costs),  # type: ignore[arg-type]
-            "diagonals": self.diagonal and not result.options.get("diagonal"),
-        }
-        return " and ".join(name for name, is_missed in missed.items() if is_missed)
 
     def _key(self, frontier: bool) -> list[dict[str, Any]]:
         """Each entry is a ramp of inks and its meaning. The heat means what its solver counts."""
@@ -194,8 +181,9 @@ class Race:
                 key |= {"visited": [palette.HEAT], "frontier": [palette.FRONTIER]}
             else:
                 key["search: earlier to just now"] = HEAT_RAMP
-        if self.costs is not None and self._terrain is not None:
-            prices = f"costs {written(self.costs.lowest)} to {written(self.costs.highest)}"
+        if self._levels is not None:
+            costs = self.terrain.costs
+            prices = f"costs {written(costs.lowest)} to {written(costs.highest)}"
             levels = range(palette.TERRAIN_LEVELS)
             key[prices] = [palette.TERRAIN + level for level in levels]
             key["the same, visited"] = [palette.VISITED_TERRAIN + level for level in levels]
