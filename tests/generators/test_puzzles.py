@@ -127,7 +127,11 @@ def test_shapes_keep_their_proportions_and_fit_their_cells():
         ((6,), {"tiling": "polar"}, 1),
         ((5, 6), {"levels": 3}, 1),
         ((8, 13), {"tiling": "triangle"}, 0.93),
-        ((6, 6), {"wrap": "torus"}, 0.95),
+        ((60, 120), {"tiling": "triangle"}, 0.95),
+        ((6, 6), {"wrap": "torus"}, 35 / 36),
+        ((5, 5), {"wrap": "torus"}, 1),
+        ((1, 1), {"ends": "border"}, 1),
+        ((1, 2), {"mask": [[1, 0]], "levels": 3}, 1),
         ((14,), {"text": "OK"}, 0.9),
     ],
 )
@@ -136,6 +140,11 @@ def test_a_labyrinth_is_one_path_through_the_cells(size, options, share):
     assert len(mk.solve(maze).path) == len(graph := graph_of(maze)) == len(graph.edges) + 1
     assert cells_of(maze).sum() >= share * cells_of(mk.generate(*size, **options)).sum()
     assert rating(maze) == 0
+
+
+def test_a_difficulty_gives_a_graded_series_its_size():
+    mazes = mk.series(count=2, graded=True, difficulty="easy", seed=1)
+    assert [maze.shape for maze in mazes] == [mk.generate(difficulty="easy").shape] * 2
 
 
 def test_a_fixed_end_is_kept():

@@ -51,3 +51,26 @@ def digest(algorithm):
 @pytest.mark.parametrize("algorithm", GENERATORS)
 def test_a_seed_keeps_its_maze(algorithm, either_way):
     assert digest(algorithm) == PINNED[algorithm]
+
+
+def puzzles():
+    """None has a named shape or a text, which Pillow draws."""
+    disc = np.hypot(*np.indices((9, 9)) - 4) < 4.5
+    for tiling in ("square", "hex", "triangle"):
+        yield mk.generate(9, 9, tiling=tiling, mask=disc, unicursal=True, seed=1)
+        yield mk.generate(6, tiling=tiling, levels=2, unicursal=True, seed=1)
+        yield mk.generate(6, tiling=tiling, difficulty="hard", seed=1)
+    yield from mk.series(3, 5, count=3, graded=True, tiling="polar", seed=1)
+
+
+def fingerprint(mazes):
+    found = sha256()
+    for maze in mazes:
+        found.update((maze.walls if maze.on_squares else maze.passages).tobytes())
+    return found.hexdigest()[:16]
+
+
+def test_a_seed_keeps_its_puzzle():
+    assert fingerprint(puzzles()) == "02454c5cfa465ad4"
+    annealed = mk.generate(60, 120, tiling="triangle", unicursal=True, seed=1)
+    assert fingerprint([annealed]) == "aac84c3f1a199c10"

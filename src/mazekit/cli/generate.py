@@ -15,6 +15,7 @@ from mazekit.core.maze import Maze
 from mazekit.core.tables import resolve
 from mazekit.errors import MazeError, brief
 from mazekit.formats.table import FORMATS
+from mazekit.generators import is_puzzle, options_in
 from mazekit.generators.table import GENERATORS, ShapeName
 from mazekit.kernels.rng import child_seed, choose_seed
 from mazekit.tilings.table import TILINGS
@@ -112,7 +113,7 @@ def command(
     Example: mazekit generate 20x30 --algorithm wilson --seed 1 -o maze.png
     """
     sizes, chosen = parse_sizes(size), choose_seed(seed)
-    options = with_ends_parsed(options) | _puzzle_options(puzzle, picture)
+    options = options_in(with_ends_parsed(options) | _puzzle_options(puzzle, picture))
     if count is None:
         if graded or len(sizes) > 1:
             raise MazeError("--graded and a range of sizes are for several mazes: give --count")
@@ -125,13 +126,18 @@ def command(
                     *sizes[0], algorithm, seed=chosen, progress=report, **options
                 )
         deliver(thing, output, picture, format=format)
-        if "mask" in options and not puzzle and kind not in _FILMS and _is_in_pieces(thing):
+        if (
+            "mask" in options
+            and not is_puzzle(options)
+            and kind not in _FILMS
+            and _is_in_pieces(thing)
+        ):
             notice("The mask's pieces are separate mazes: --shape joins them into one.")
     else:
-        from mazekit.puzzles.grading import made, sizes_between
+        from mazekit.puzzles.grading import mazes_of_series, sizes_between
 
         sizes = sizes_between(sizes[0], sizes[-1], count)
-        things: Iterator[Any] = made(sizes, algorithm, chosen, graded, options)
+        things: Iterator[Any] = mazes_of_series(sizes, algorithm, chosen, graded, options)
         if output and _is_folder(output, format):
             kind = resolve("render.saving:kind_of")("", format or "text")
             if kind in _FILMS and not graded:

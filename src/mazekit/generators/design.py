@@ -23,16 +23,17 @@ from mazekit.tilings.square import check_size, squares
 from mazekit.tilings.table import TILINGS
 from mazekit.tilings.tiling import Tiling
 
+SHAPING = ("tiling", "weave", "levels", "stairs", "wrap")  #: the options that choose a tiling
+
 _SPARE_WORDS = 34 << 10  # of working memory, for what does not grow with the maze
 _SQUARES_DRAWN = 1 << 28  # a few seconds' worth, in the search for distant ends
-_SHAPING = ("tiling", "weave", "levels", "stairs", "wrap")
 _SWITCHES = ("solvable", "braid", "weave", "wrap", "from_start")  # False turns these off
 
 
 class Design:
     """Everything about a maze but its seed. Raises `MazeError` if it cannot be built."""
 
-    OPTIONS = frozenset(_SHAPING).union(*(row.options for row in GENERATORS.values()))
+    OPTIONS = frozenset(SHAPING).union(*(row.options for row in GENERATORS.values()))
 
     tiling: Tiling
     plan: Plan  #: on squares; for cells see `cell_building`
@@ -50,7 +51,7 @@ class Design:
             if not (value is None and name in self.OPTIONS)
             and not (value is False and name in _SWITCHES)
         }
-        self._shape(rows, cols, **{name: given.pop(name) for name in _SHAPING if name in given})
+        self._shape(rows, cols, **{name: given.pop(name) for name in SHAPING if name in given})
         #: every option that the algorithm takes, in one spelling
         self.options = generator.options
         check_options(algorithm, given, self.options)

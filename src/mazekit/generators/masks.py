@@ -77,7 +77,7 @@ def _ink_of(given: Any) -> Any:
             light, opaque = picture.convert("RGBA").convert("LA").split()
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         cause = getattr(error, "strerror", None) or "it is not a picture that can be opened"
-        raise MazeError(f"cannot read the mask {str(given)!r}: {cause}") from None
+        raise MazeError(f"cannot read the picture {str(given)!r}: {cause}") from None
     cut_out = opaque.getextrema()[0] == 0
     return opaque if cut_out else ImageOps.invert(ImageOps.autocontrast(light))
 

@@ -19,7 +19,7 @@ from mazekit.generators.table import AlgorithmName, Difficulty, ShapeName
 from mazekit.kernels import expect
 from mazekit.kernels.arrays import Array
 from mazekit.kernels.rng import child_seed, choose_seed, stream
-from mazekit.puzzles.brief import Brief
+from mazekit.puzzles.design import PuzzleDesign
 from mazekit.puzzles.rating import rating
 from mazekit.tilings.table import TilingName, Wrap
 
@@ -28,7 +28,8 @@ Size = int | tuple[int | None, int | None]
 MAX_COUNT = 100_000  # More belong in a dataset.
 MAX_GRADED = 1000
 
-_CANDIDATES, _FOR_A_SERIES = 25, 12
+_CANDIDATES, _FOR_A_SERIES = 25, 12  # mazes made for each that is kept
+_STREAM = -8  # of the seed, for the candidates' own
 _SIZES = {"easy": 10, "medium": 20, "hard": 30}  # cells a side, if no size is given
 _RANKS = {"easy": 0.0, "medium": 0.5, "hard": 1.0}  # among the candidates
 # The ranks of a series' first and last mazes, among those of their sizes.
@@ -41,15 +42,13 @@ def maker(
     """What makes `generate`'s maze for a difficulty, a shape, text or a labyrinth, from a seed."""
     options = dict(options)
     if (difficulty := _difficulty(options)) is None:
-        return Brief(rows, cols, algorithm, options).make
-    if rows is None and options.get("shape") is None and options.get("text") is None:
-        rows = _SIZES[difficulty] // (1 + (options.get("tiling") == "polar"))
-    request, rank = _rated_brief(rows, cols, algorithm, options), _RANKS[difficulty]
+        return PuzzleDesign(rows, cols, algorithm, options).make
+    design, rank = _rated_design(rows, cols, algorithm, options, difficulty), _RANKS[difficulty]
 
     def make(seed: int, progress: Any = None) -> Maze:
-        order = np.argsort(_ratings(request, seed, _CANDIDATES), kind="stable")
-        maze = request.make(_candidate(seed, int(order[round(rank * (_CANDIDATES - 1))])), progress)
-        maze.__dict__["seed"] = seed  # It is this request's seed that makes it again.
+        order = np.argsort(_ratings(design, seed, _CANDIDATES), kind="stable")
+        maze = design.make(_candidate(seed, int(order[round(rank * (_CANDIDATES - 1))])), progress)
+        maze.__dict__["seed"] = seed  # It is the seed asked for that makes it again.
         return maze
 
     return make
@@ -111,7 +110,9 @@ def series(
     options = options_in(locals())
     sizes = sizes_between(first, last, count)
     return list(
-        made(sizes, algorithm, choose_seed(seed), flag("graded", graded), options, progress)
+        mazes_of_series(
+            sizes, algorithm, choose_seed(seed), flag("graded", graded), options, progress
+        )
     )
 
 
@@ -139,7 +140,7 @@ def _pair(size: Any) -> tuple[Any, Any]:
     return tuple(None if each is None else whole("a size", each, 1) for each in pair)  # type: ignore[return-value]
 
 
-def made(
+def mazes_of_series(
     sizes: list[tuple[Any, Any]],
     algorithm: str,
     seed: int,
@@ -170,19 +171,20 @@ def _graded(
     sizes: list[tuple[Any, Any]], algorithm: str, seed: int, options: dict[str, Any], report: Any
 ) -> Iterator[Maze]:
     whole("the count of a graded series", len(sizes), 1, MAX_GRADED)
-    span, requests, rated = _SPANS[_difficulty(options)], {}, []
-    for size in dict.fromkeys(sizes):
-        requests[size] = _rated_brief(*size, algorithm, options)
-    cells = np.array([requests[size].mask.sum() for size in sizes])
+    difficulty, rated = _difficulty(options), []
+    designs = {
+        size: _rated_design(*size, algorithm, options, difficulty) for size in dict.fromkeys(sizes)
+    }
+    cells = np.array([designs[size].mask.sum() for size in sizes])
     if cells[-1] < cells[0]:
         raise MazeError("a graded series gets harder: give the smaller size first")
     expect(100 * _FOR_A_SERIES * int(cells.sum()))
     for number, size in enumerate(sizes):
-        rated.append(_ratings(requests[size], child_seed(seed, number), _FOR_A_SERIES))
+        rated.append(_ratings(designs[size], child_seed(seed, number), _FOR_A_SERIES))
         report(number + 1)
     ratings = np.array(rated)
-    for number, candidate in _rising(ratings, _targets(ratings, cells, span), cells):
-        maze = requests[sizes[number]].make(_candidate(child_seed(seed, number), candidate))
+    for number, candidate in _rising(ratings, _targets(ratings, cells, _SPANS[difficulty]), cells):
+        maze = designs[sizes[number]].make(_candidate(child_seed(seed, number), candidate))
         maze.__dict__["seed"] = None  # No call of `generate` makes it alone.
         yield maze
 
@@ -231,18 +233,22 @@ def _difficulty(options: dict[str, Any]) -> str | None:
     return None if given is None else one_of("difficulty", given, _RANKS)
 
 
-def _rated_brief(rows: Any, cols: Any, algorithm: str, options: dict[str, Any]) -> Brief:
-    request = Brief(rows, cols, algorithm, options)
-    if request.unicursal:
+def _rated_design(
+    rows: Any, cols: Any, algorithm: str, options: dict[str, Any], difficulty: str | None
+) -> PuzzleDesign:
+    if difficulty and rows is None and "shape" not in options and "text" not in options:
+        rows = _SIZES[difficulty] // (1 + (options.get("tiling") == "polar"))
+    design = PuzzleDesign(rows, cols, algorithm, options)
+    if design.unicursal:
         raise MazeError("a labyrinth has no decisions, so it is neither graded nor hard")
-    return request
+    return design
 
 
 def _candidate(seed: int, number: int) -> int:
-    return child_seed(stream(seed, -8), number)
+    return child_seed(stream(seed, _STREAM), number)
 
 
-def _ratings(request: Brief, seed: int, count: int) -> list[float]:
+def _ratings(design: PuzzleDesign, seed: int, count: int) -> list[float]:
     """Rounded, so that the last bits of a logarithm do not choose the maze."""
-    expect(100 * count * request.mask.size)
-    return [round(rating(request.make(_candidate(seed, n))) or 0, 6) for n in range(count)]
+    expect(100 * count * design.mask.size)
+    return [round(rating(design.make(_candidate(seed, n))) or 0, 6) for n in range(count)]

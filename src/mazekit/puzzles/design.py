@@ -12,12 +12,10 @@ from mazekit.generators import build
 from mazekit.generators.design import Design
 from mazekit.generators.table import GENERATORS
 from mazekit.kernels.arrays import Array
-from mazekit.kernels.lazy import cached_property
-from mazekit.kernels.rng import stream
 from mazekit.render.geometry.cells import CellGeometry
 from mazekit.render.geometry.floors import floor_of
 from mazekit.tilings.cells import Cells
-from mazekit.tilings.square import DOWN_BY, RIGHT_BY, new_grid, unpadded
+from mazekit.tilings.square import DOWN_BY, RIGHT_BY
 from mazekit.tilings.table import TILINGS
 from mazekit.tilings.tiling import Position
 
@@ -34,7 +32,7 @@ class Entrance(NamedTuple):
     way: int = -1
 
 
-class Brief:
+class PuzzleDesign:
     """Takes `generate`'s arguments, but for the seed and the difficulty.
 
     Everything is worked out in cells, even if the maze is to be one of plain squares.
@@ -71,6 +69,8 @@ class Brief:
             if mask.sum() < 2:
                 raise MazeError("the shape is too fine for so few cells: give a larger size")
         self._lay_out(mask, design)
+        if self.unicursal:
+            self._labyrinths = resolve("puzzles.labyrinth:Labyrinths")(self.tiling, self.mask)
         if mask is not None:
             options["mask"] = self.mask
         for role, (cell, _) in self.entrances.items():
@@ -111,14 +111,8 @@ class Brief:
         own = self._points[pieces[0]]
         if len(pieces) > 1:
             away = own.mean() - self._points[pieces[1]].mean()
-            return (
-                complex(
-                    np.sign(away.real)
-                    if abs(away.real) > abs(away.imag)
-                    else 1j * np.sign(away.imag)
-                )
-                or 1j
-            )
+            sideways = abs(away.real) > abs(away.imag)
+            return complex(np.sign(away.real) if sideways else 1j * np.sign(away.imag)) or 1j
         is_wide = self.shaped and np.ptp(own.real) > _WIDE * np.ptp(own.imag)
         return (1 if is_wide else 1j) * (1 if role == "goal" else -1)
 
@@ -155,7 +149,9 @@ class Brief:
     def make(self, seed: int, progress: Any = None) -> Maze:
         """The puzzle for a seed."""
         maze = build(self.design, seed, progress)
-        return self._opened(self._wound(maze, seed) if self.unicursal else maze)
+        return self._opened(
+            self._labyrinths.between_ends_of(maze, seed) if self.unicursal else maze
+        )
 
     def _opened(self, maze: Maze) -> Maze:
         """With its entrances. On plain squares an end moves into its gap."""
@@ -171,58 +167,6 @@ class Brief:
             ends[role] = gap = int(2 * row + 1 + DOWN_BY[way]), int(2 * col + 1 + RIGHT_BY[way])
             grid[maze.tiling.to_index(gap)] = 0
         return Maze.from_grid(grid, maze.shape, **ends, seed=maze.seed)
-
-    @cached_property
-    def _graph(self) -> Any:
-        """Which of the shape's cells share a side, on each level."""
-        from scipy.sparse import block_diag, diags_array
-
-        floor = Cells(self.tiling.name, self.tiling.rows, self.tiling.cols, wrap=self.tiling.wrap)
-        kept = diags_array(self.mask.ravel().astype(float))
-        level = kept @ resolve("puzzles.bridges:adjacency")(floor) @ kept
-        level.eliminate_zeros()
-        return block_diag([level] * self.tiling.levels, format="lil")
-
-    def _wound(self, maze: Maze, seed: int) -> Maze:
-        """A labyrinth between the ends of a maze."""
-        from mazekit.puzzles import labyrinth
-
-        tiling, size = self.tiling, self.mask.size
-        if self.mask.sum() * tiling.levels > labyrinth.MAX_CELLS:
-            raise MazeError(f"a labyrinth has at most {labyrinth.MAX_CELLS:,} cells")
-        start, goal = (
-            int(np.ravel_multi_index(np.array(end) // (1 + maze.on_squares), tiling.shape))
-            for end in (maze.start, maze.goal)
-        )
-        graph = self._graph.copy()
-        for level in range(tiling.levels - 1):
-            stair = level * size + self._stair([start % size, goal % size], level)
-            graph[stair, stair + size] = graph[stair + size, stair] = 1
-        graph = graph.tocsr()
-        graph.sort_indices()
-        numbers = labyrinth.winding_path(graph, start, goal, stream(seed, -7))
-        path = np.column_stack(np.unravel_index(numbers, tiling.shape))
-        if maze.on_squares:
-            grid, squares = new_grid(*maze.shape), 2 * path + 1
-            for each in (squares, (squares[1:] + squares[:-1]) // 2):
-                unpadded(grid, maze.shape)[tuple(each.T)] = 0
-            return Maze.from_grid(grid, maze.shape, maze.start, maze.goal, seed)
-        cells, grid, passages = tiling.to_indices(path), *np.zeros((2, tiling.size), np.uint8)
-        grid[:], grid[cells] = 1, 0
-        for here, there in ((cells[:-1], cells[1:]), (cells[1:], cells[:-1])):
-            ways = (tiling.beyond(here) == there[:, None]).argmax(axis=1)
-            passages[here] |= (1 << ways).astype(np.uint8)
-        return Maze.from_cells(tiling, grid, passages, maze.start, maze.goal, seed)
-
-    def _stair(self, ends: list[int], level: int) -> int:
-        """The cell that leads up from a level: by turns one at the bottom and one at the top."""
-        degrees = np.diff(self._graph.tocsr().indptr)[: self.mask.size]
-        inner = np.setdiff1d(np.flatnonzero(degrees >= min(degrees.max(), 3)), ends)
-        # On squares, a stair on the other colour from the last lets the path take in every cell.
-        colours = np.add(*np.divmod(inner, self.tiling.cols)) % 2
-        first = sum(divmod(ends[0], self.tiling.cols)) + (level + 1) * (self.mask.size + 1)
-        suited = inner[colours == first % 2] if len(set(colours)) > 1 else inner
-        return int(suited[level % 2 - 1]) if len(suited) else ends[-1]
 
 
 def _check_labyrinth(algorithm: str, options: dict[str, Any]) -> None:
