@@ -3,10 +3,12 @@
 from functools import partial
 
 import numpy as np
-from scipy import sparse
+from scipy import ndimage, sparse
+from scipy.sparse.linalg import splu
 
 import mazekit as mk
 from benchmarks.harness import Case, allowance, command
+from mazekit.gas.prediction import mean_exit_time
 
 TARGETS = {200: 2, 1000: 20}  # seconds, by cells a side
 
@@ -16,15 +18,32 @@ def figures(maze, particles=1000):
     return law.mean, law.quantile([0.05, 0.5, 0.95])
 
 
-def mean_by_iteration(maze, particles=1000):
-    """What one would write with SciPy: multiply by the walk's matrix until the race is over."""
-    inside = np.pad(~maze.walls, 1)
+def walk_matrix(maze):
+    """One tick on the start's region, as a SciPy matrix; and the start's and the goal's rows."""
+    regions = ndimage.label(~maze.walls)[0]
+    inside = np.pad(regions == regions[maze.start], 1)
     stride, squares = inside.shape[1], np.flatnonzero(inside)
     ends = np.add.outer([-stride, 1, stride, -1], squares)
     ends = np.searchsorted(squares, np.where(inside.ravel()[ends], ends, squares)).ravel()
     matrix = sparse.csr_array((np.full(len(ends), 0.25), (ends, np.tile(range(len(squares)), 4))))
     start, goal = np.searchsorted(squares, np.add([maze.start, maze.goal], 1) @ [stride, 1])
-    chances, mean = np.zeros(len(squares)), 0.0
+    return matrix, start, goal
+
+
+def mean_by_solving(maze):
+    """One particle's mean, by one sparse solve."""
+    matrix, start, goal = walk_matrix(maze)
+    moving = np.arange(matrix.shape[0]) != goal
+    system = sparse.eye_array(moving.sum()) - matrix[moving][:, moving]
+    tuned = {"relax": 2, "panel_size": 4, "options": {"SymmetricMode": True}}
+    factors = splu(system.tocsc(), "MMD_AT_PLUS_A", 0, **tuned)
+    return factors.solve(np.ones(moving.sum()))[start - (start > goal)]
+
+
+def mean_by_iteration(maze, particles=1000):
+    """What one would write with SciPy: multiply by the walk's matrix until the race is over."""
+    matrix, start, goal = walk_matrix(maze)
+    chances, mean = np.zeros(matrix.shape[0]), 0.0
     chances[start] = 1
     while (stayed := chances.sum() ** particles) > 1e-7:
         mean += stayed
@@ -73,6 +92,21 @@ def predictions(scratch):
     }
     for name, maze in odd.items():
         yield within(f"predict, {name}", partial(figures, maze), TARGETS[200])
+    open_ground = {
+        "a 301×301 room": room(301),
+        "400×400 squares of cave": mk.generate(400, 400, "cave", seed=47),
+        "400×400 squares of noise": mk.generate(
+            400, 400, "noise", seed=47, density=0.2, solvable=True
+        ),
+    }
+    for name, maze in open_ground.items():
+        yield Case(
+            f"predict one particle's mean, {name}",
+            partial(mean_exit_time, maze),
+            {"SciPy's SuperLU": partial(mean_by_solving, maze)},
+            lambda ours, theirs: abs(ours / theirs - 1) < 1e-6,
+            target=2,
+        )
 
 
 def solving_again(experiment):
@@ -105,6 +139,8 @@ def experiments(scratch):
     line = "compare", "--size", 20, "--seed", 49
     yield Case("`mazekit compare`, 30 mazes of 20×20 cells", command(*line))
     yield Case("`mazekit compare`, with its plot", command(*line, "-o", scratch / "plot.png"))
+    cloud = "diffuse", scratch / "200.txt", "--particles", "100k", "--ticks", "10k", "--seed", 49
+    yield Case("`mazekit diffuse`, 200×200 cells, 10⁹ steps", command(*cloud))
     yield Case("`mazekit scaling size`", command("scaling", "size", "--seed", 49))
 
 

@@ -2,16 +2,21 @@
 
 import json
 import math
+import os
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from chains import arrived, densities
 from scipy import stats
+from scipy.sparse import linalg
 from tiled import made
 from walkers import drawn
 
 import mazekit as mk
-from mazekit.gas.prediction import CannotVouch, chain, iteration
+from mazekit.gas.prediction import CannotVouch, Prediction, chain, iteration
 
 ROOMS = drawn("G..#....", ".#...#..", "...S.#.#", ".#.#....", ".#...##G")
 WALKS = [("blind", 0), ("myopic", 0), ("no-reverse", 0), ("blind", 0.25), ("no-reverse", 0.5)]
@@ -104,3 +109,33 @@ def test_the_command(cli, tmp_path):
     found = mk.predict(ROOMS, rank=3, rule="myopic")
     assert [figures["mean"], *figures["exits"]] == pytest.approx([found.mean, *found.exits])
     assert np.loadtxt(tmp_path / "at.csv", delimiter=",") == pytest.approx(found.density(9))
+
+
+def test_threads_share_one_prediction():
+    def figures(found):
+        return found.mean, found.quantile(1e-8), found.cdf(900)
+
+    maze = mk.generate(20, 20, seed=1, braid=0.6)
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(figures, [Prediction(maze)] * 4))
+    assert found == [pytest.approx(figures(Prediction(maze)))] * 4
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_fork_waits_for_superlu(monkeypatch):
+    began, ended = threading.Event(), threading.Event()
+
+    def slowly(*arguments, real=linalg.splu, **options):
+        factors = real(*arguments, **options)
+        began.set()
+        time.sleep(0.1)
+        ended.set()
+        return factors
+
+    monkeypatch.setattr(linalg, "splu", slowly)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(lambda: mk.predict(ROOMS, 1, rule="no-reverse").mean)
+        assert began.wait(120)
+        if not (child := os.fork()):
+            os._exit(not ended.is_set())
+        assert os.waitpid(child, 0)[1] == 0

@@ -118,3 +118,10 @@ def test_the_command(cli, tmp_path):
     assert json.loads(done.stdout)["exponents"]["bfs"]["steps"] == expected._asdict()
     assert "median steps" in (tmp_path / "a.svg").read_text()
     assert cli("scaling", "size", "--values", "four").returncode == 2
+
+
+def test_counts_may_be_written_with_k(cli):
+    done = cli("scaling", "particles", "--size", 3, "--values", "10,1k", "--trials", 1, "--json")
+    assert [run["particles"] for run in json.loads(done.stdout)["runs"]] == [10, 1000]
+    found = mk.compare(size=3, solvers="gas:particles=1.5k", trials=1)
+    assert found.rerun(found.runs[0]).particles == 1500

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,7 +15,7 @@ from mazekit.cli import options, walk_options
 from mazekit.cli.console import GAVE_UP, NO_PATH, notice, print_json
 from mazekit.cli.measuring import parse_numbers
 from mazekit.cli.reading import Reading, read_maze, reading_options
-from mazekit.core.files import replacing
+from mazekit.core.files import writing
 from mazekit.core.tables import resolve
 from mazekit.errors import MazeError, one_of, real
 from mazekit.kernels.arrays import Array
@@ -132,9 +133,10 @@ def _status(refusals: list[MazeError], otherwise: int) -> int:
 
 def _write_grid(values: Array, output: Path) -> None:
     """In a CSV file, levels lie one below another."""
-    with replacing(output) as draft, draft.open("wb") as file:
-        if output.suffix.lower() == ".npy":
-            np.save(file, values)
+    with writing(output) as file:
+        if output.suffix.lower() == ".npy":  # Given a real file, NumPy hides why a write failed.
+            np.save(buffer := BytesIO(), values)
+            file.write(buffer.getbuffer())
         else:
             np.savetxt(file, values.reshape(-1, values.shape[-1]), "%.12g", ",")
 

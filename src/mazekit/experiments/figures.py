@@ -11,6 +11,7 @@ from mazekit.core.wording import printable
 from mazekit.errors import MazeError, one_of
 from mazekit.experiments.experiment import Experiment
 from mazekit.experiments.panels import CROWDED, PANELS
+from mazekit.kernels import loading
 from mazekit.render.palette import THEMES, Theme
 
 _ALONE, _ROW = (7.6, 4.3), (10.4, 3.8)  # inches
@@ -60,7 +61,8 @@ def finished(figure: Figure, title: str, kind: str, colours: Theme) -> bytes:
     """A figure under its title, as a PNG, SVG or PDF file."""
     figure.suptitle(printable(str(title)), color=colours.text, fontsize=11, parse_math=False)
     file = BytesIO()
-    figure.savefig(file, format=kind, dpi=_DPI, metadata=_UNDATED.get(kind))
+    with loading():  # Matplotlib imports its backend and holds a lock, so a fork must wait.
+        figure.savefig(file, format=kind, dpi=_DPI, metadata=_UNDATED.get(kind))
     return file.getvalue()
 
 

@@ -13,7 +13,7 @@ from mazekit.core.maze import Maze
 from mazekit.gas.prediction.elimination import Laplacian
 from mazekit.gas.prediction.law import CannotVouch
 from mazekit.gas.prediction.network import adjacency, check_limits
-from mazekit.gas.prediction.superlu import factorised
+from mazekit.gas.prediction.superlu import solved
 from mazekit.kernels import helper, i64, kernel, u64
 from mazekit.kernels.arrays import SLICE, Array
 from mazekit.solvers.mouse import ALL_WAYS, AT_GOAL, choices, needs_turns, ways_of
@@ -128,9 +128,9 @@ def _trace(
 
 
 def _loops_through_start(ends: Array) -> bool:
-    from scipy.sparse.csgraph import connected_components
+    from scipy.sparse import csgraph
 
-    pieces = connected_components(adjacency(ends)[1:, 1:], directed=False, return_labels=False)
+    pieces = csgraph.connected_components(adjacency(ends)[1:, 1:], directed=False)[0]
     return bool(pieces < np.count_nonzero(ends[0] >= 0))
 
 
@@ -154,8 +154,7 @@ def _mean_with_stack(runs: _Runs, through: Array) -> float:
     outward = stop == 0
 
     def solve(scale: Array, known: Array) -> Array:
-        with factorised(eye_array(len(stop)) - diags_array(scale) @ onward) as solver:
-            return solver(known)
+        return solved(eye_array(len(stop)) - diags_array(scale) @ onward, known)
 
     escape = np.ones(len(stop))
     for _ in range(_MAX_ROUNDS):

@@ -7,8 +7,8 @@ import numpy as np
 from mazekit.core.search import Search
 from mazekit.experiments.diffusion.cloud import Cloud
 from mazekit.gas.spreading import Spreading
-from mazekit.render.motion import Density
 from mazekit.render.scene import Scene
+from mazekit.render.tints import Density
 
 _FILMED = 200_000  # particles; more would look the same
 

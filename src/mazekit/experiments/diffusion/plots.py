@@ -5,8 +5,7 @@ from html import escape
 from typing import Any
 
 import numpy as np
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import ListedColormap, PowerNorm
+from matplotlib import cm, colors  # By their own names, they can fail on a second thread.
 from matplotlib.figure import Figure
 
 from mazekit.errors import one_of
@@ -67,8 +66,9 @@ def _density(cloud: Cloud, ax: Any, theme: str, inks: Theme) -> None:
     ax.imshow(as_image(canvas.draw(Scene(maze, tints)), canvas.theme).convert("RGB"))
     ax.set_axis_off()
     ax.set_title(f"density at tick {cloud.ticks:,}", color=inks.text, fontsize=10)
-    ramp = ListedColormap(colours(canvas.theme)[HEAT : HEAT + HEAT_LEVELS] / 255)
-    bar = ax.figure.colorbar(ScalarMappable(PowerNorm(0.5, 1, most), ramp), ax=ax, shrink=0.8)
+    ramp = colors.ListedColormap(colours(canvas.theme)[HEAT : HEAT + HEAT_LEVELS] / 255)
+    scale = cm.ScalarMappable(colors.PowerNorm(0.5, 1, most), ramp)
+    bar = ax.figure.colorbar(scale, ax=ax, shrink=0.8)
     bar.set_label(f"particles on a {maze.tiling.unit}", color=inks.text, fontsize=9)
     bar.ax.tick_params(colors=inks.text, labelsize=8)
 

@@ -122,7 +122,8 @@ class Prediction:
     @cached_property
     def mean(self) -> float:
         """The expected exit tick."""
-        return self._law.means[0] if self._law and self.particles == 1 else self.remaining(0)
+        is_alone = self._law and self.particles == 1
+        return self._law.means.from_start if is_alone else self.remaining(0)
 
     @property
     def median(self) -> float:

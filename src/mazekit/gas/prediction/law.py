@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import IntEnum
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from mazekit.errors import MazeError
 from mazekit.gas.prediction.iteration import Iteration
 from mazekit.gas.prediction.network import Network
-from mazekit.gas.prediction.superlu import factorised
+from mazekit.gas.prediction.superlu import solved
 from mazekit.gas.prediction.time_window import TailWindow, TimeWindow
 from mazekit.kernels.arrays import Array
 from mazekit.kernels.lazy import cached_property
@@ -44,6 +45,13 @@ class Effort(IntEnum):
     TAIL_PARITY = 4
 
 
+class Means(NamedTuple):
+    """Expected ticks to a goal."""
+
+    from_start: float
+    longest: float  #: from any node
+
+
 class ExitLaw:
     """The hazard, -log P(still inside after t ticks). N particles have N times the hazard.
 
@@ -58,11 +66,10 @@ class ExitLaw:
         self._windows: dict[tuple[type[TimeWindow], float], TimeWindow] = {}
 
     @cached_property
-    def means(self) -> tuple[float, float]:
-        """The mean exit tick from the start, and from the worst node."""
-        network = self.network
-        means = network.laplacian.factorised(network.exits)(network.choices.copy())
-        return float(means[0]), float(means.max())
+    def means(self) -> Means:
+        """One particle's mean exit ticks."""
+        means = self.network.solve(self.network.choices)
+        return Means(float(means[0]), float(means.max()))
 
     @cached_property
     def shares(self) -> Array:
@@ -70,7 +77,7 @@ class ExitLaw:
         network, dynamics = self.network, self.network.dynamics
         source = np.eye(1, len(network.links))[0]
         # By symmetry, this is how often each node is left by any one of its ways.
-        flows = np.append(network.laplacian.factorised(network.exits)(source), 0)
+        flows = np.append(network.solve(source), 0)
         beside = network.numbers[dynamics.maze.links(dynamics.goals)]
         return np.asarray(flows[np.maximum(beside, -1)].sum(axis=1))
 
@@ -113,7 +120,7 @@ class ExitLaw:
 
     def _usual_windows(self) -> Iterator[TimeWindow]:
         """Windows from the slowest time scale down to the tail. The first serves for ever after."""
-        slowest = max(self.means[1], EARLY)
+        slowest = max(self.means.longest, EARLY)
         first, last = slowest / _FIRST_WINDOW, 30 * slowest
         while True:
             window = self._window(TimeWindow, max(first, EARLY), last, _TAIL * TOLERANCE / 4)
@@ -157,8 +164,8 @@ class IteratedLaw(ExitLaw):
         self._iteration = Iteration(network, _ITERATED_PATIENCE)
 
     @cached_property
-    def means(self) -> tuple[float, float]:
-        return float(self._visits.sum()), math.inf
+    def means(self) -> Means:
+        return Means(float(self._visits.sum()), math.inf)
 
     @cached_property
     def shares(self) -> Array:
@@ -179,8 +186,8 @@ class IteratedLaw(ExitLaw):
 
         inside, leaving, first = self._iteration.whole_chain
         # A drift can trap a particle for so long that rounding makes the matrix singular.
-        with suppress(RuntimeError), factorised(eye_array(len(first)) - inside) as solve:
-            visits = solve(first)
+        with suppress(RuntimeError):
+            visits = solved(eye_array(len(first)) - inside, first)
             # Every particle leaves in the end, and rounding changes one in 10¹⁶ at each tick.
             error = abs((leaving @ visits).sum() - 1) + 1e-15 * np.abs(visits).sum()
             if error < TOLERANCE:

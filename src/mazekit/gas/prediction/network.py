@@ -5,7 +5,7 @@ Q = I - M D⁻¹, where D has the choices and M is the network's Laplacian plus 
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,6 +28,15 @@ MAX_LOOPS_UNSYMMETRIC = 2_500_000
 FIRST_GOAL = -2  #: In place of a node's number, the goals count down from this.
 
 
+class System(NamedTuple):
+    """A walk's matrix is I - (L + diag(leak)) / choices, where L is a Laplacian."""
+
+    laplacian: Laplacian
+    leak: Array
+    exits: Array  #: each node's weight in the chance of leaving
+    choices: Array
+
+
 @dataclass
 class Network:
     """Nodes are numbered by distance from the start, which is node 0. Goals are not nodes."""
@@ -45,9 +54,13 @@ class Network:
         return np.searchsorted(self.distance, np.int32(np.minimum(moves, 2**31 - 1)), side="right")
 
     @cached_property
-    def laplacian(self) -> Laplacian:
-        """The Laplacian of the links."""
-        return Laplacian(self.links)
+    def system(self) -> System:
+        """The one whose walk is Q."""
+        return System(Laplacian(self.links), self.exits, self.exits, self.choices)
+
+    def solve(self, y: Array) -> Array:
+        """M⁻¹ y."""
+        return self.system.laplacian.factorised(self.exits)(y.copy())
 
     @cached_property
     def walls(self) -> Array:
@@ -60,19 +73,19 @@ class Network:
         free = np.append(self.walls == 0, False)
         return bool(free[self.links[free[:-1]]].any())
 
-    def mirrored(self) -> tuple[Laplacian, Array, Array, Array]:
-        """The links, leak, signed exits and choices of a network whose walk is -Q.
+    def mirrored(self) -> System:
+        """The system whose walk is -Q. Its exits have signs.
 
         With the sign of one colour of a chessboard turned, -Q is a walk that leaks at walls.
         A network with odd loops has no such colours, but its bipartite double cover has.
         """
         leak, colours = self.exits + 2 * self.walls, 1 - 2 * (self.distance % 2)
         if not (np.append(colours, 0)[self.links] == colours[:, None]).any():
-            return self.laplacian, leak, self.exits * colours, self.choices
+            return self.system._replace(leak=leak, exits=self.exits * colours)
         links = np.maximum(2 * self.links[:, None] + np.array([[1], [0]], np.int32), -1)
         exits = np.outer(self.exits, [1, -1]).ravel()
         cover = Laplacian(links.reshape(len(exits), -1))
-        return cover, leak.repeat(2), exits, self.choices.repeat(2)
+        return System(cover, leak.repeat(2), exits, self.choices.repeat(2))
 
 
 def adjacency(links: Array) -> Any:

@@ -1,27 +1,29 @@
 """Solving a sparse system that is not symmetric."""
 
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import Any
 
-from mazekit.gas.prediction.elimination import Solve
+import numpy as np
+
+from mazekit.kernels import loading
+from mazekit.kernels.arrays import Array
 
 
-@contextmanager
-def factorised(matrix: Any) -> Iterator[Solve]:
-    """The function that solves a sparse system by SuperLU.
+def solved(matrix: Any, y: Array) -> Array:
+    """x, where matrix @ x = y. Raises RuntimeError if the matrix is singular.
 
-    The factors live on a thread of their own: a caller that only waits can hear Ctrl-C, and
-    SciPy frees them only on the thread that made them.
+    SuperLU runs on a thread of its own, since a caller that only waits can hear Ctrl-C.
     """
-    from scipy.sparse.linalg import splu
 
-    options = {"panel_size": 4, "relax": 2}  # Narrow panels suit the small blocks of a flat maze.
-    home, factors = ThreadPoolExecutor(1, "mazekit-superlu"), []
+    def solve() -> Array:
+        with loading():  # A fork must wait: SciPy fails in a child that inherits factors.
+            from scipy.sparse.linalg import splu
+
+            # Narrow panels suit the small blocks of a flat maze.
+            return np.asarray(splu(matrix.tocsc(), panel_size=4, relax=2).solve(y))
+
+    home = ThreadPoolExecutor(1, "mazekit-superlu")
     try:
-        home.submit(lambda: factors.append(splu(matrix.tocsc(), **options))).result()
-        yield lambda y: home.submit(lambda: factors[0].solve(y)).result()
+        return home.submit(solve).result()
     finally:
-        home.submit(factors.clear)
         home.shutdown(wait=False)

@@ -7,9 +7,8 @@ from itertools import islice
 import numpy as np
 
 from mazekit.gas.prediction.contour import ContourModes
-from mazekit.gas.prediction.elimination import Laplacian
 from mazekit.gas.prediction.modes import Modes, Sum, projections
-from mazekit.gas.prediction.network import Network
+from mazekit.gas.prediction.network import Network, System
 from mazekit.kernels.arrays import Array
 from mazekit.kernels.lazy import cached_property
 
@@ -30,9 +29,8 @@ class TimeWindow:
     def __init__(self, network: Network, first: float, last: float, floor: float) -> None:
         self.network, self.first, self.floor = network, first, floor
         self.probes = np.geomspace(first, last, 24)
-        walk = network.laplacian, network.exits, network.exits, network.choices
-        self.recent = self._converge(*walk, self._is_sharp)
-        self.doubt = 0 if self._has_arrived(self.recent) else 1
+        self.recent = self._converge(network.system, self._is_sharp)
+        self._converged = self._reaches_goal(self.recent)
 
     def chances(self, ticks: Array, parity: bool) -> tuple[Array, Array, Array]:
         """The chance of having left, that of having stayed, and the smaller one's error.
@@ -43,7 +41,7 @@ class TimeWindow:
         left, stayed, error = _smooth(self.recent, ticks)
         least = np.abs(np.minimum(left, stayed))
         error = np.where((error > least / 100) & (left < stayed), error + self.floor, error)
-        error += _SOLVING * least + self.doubt
+        error += _SOLVING * least + (0 if self._converged else 1)
         if not self.network.has_rooms:
             return left, stayed, error
         if not parity:  # No tick's chance is negative, so the swing is at most half of one.
@@ -65,26 +63,20 @@ class TimeWindow:
             as_far = len(recent[-1].projection.diagonal) >= len(self.recent[0].projection.diagonal)
             return as_far and bool((_settled(swings)[1] <= allowed).all())
 
-        return self._converge(*self.network.mirrored(), is_sharp)
+        return self._converge(self.network.mirrored(), is_sharp)
 
     def _is_sharp(self, recent: Recent) -> bool:
         left, stayed, error = _smooth(recent, self.probes)
         sharp = error <= _AIM * np.minimum(left, stayed) + self.floor
-        return bool(sharp.all()) and self._has_arrived(recent)
+        return bool(sharp.all()) and self._reaches_goal(recent)
 
-    def _has_arrived(self, recent: Recent) -> bool:
+    def _reaches_goal(self, recent: Recent) -> bool:
         """Too few steps give a steady zero that looks converged. It shows at the last tick."""
         (left,), (stayed,), (error,) = _smooth(recent, self.probes[-1:])
         return bool(left > 100 * error and abs(left + stayed - 1) < 0.01)
 
-    def _converge(
-        self,
-        laplacian: Laplacian,
-        leak: Array,
-        exits: Array,
-        choices: Array,
-        is_sharp: Callable[[Recent], bool],
-    ) -> Recent:
+    def _converge(self, system: System, is_sharp: Callable[[Recent], bool]) -> Recent:
+        laplacian, leak, exits, choices = system
         shift = self.sharpness / self.first
         recent: deque[Modes] = deque(maxlen=3)
         solve = laplacian.factorised(leak + shift * choices)
