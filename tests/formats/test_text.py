@@ -325,6 +325,8 @@ def test_a_blocked_matrix_has_no_path():
         (text_of(MAZE, " ", wall="3", floor="0", start="1", goal="2"), {}, "border of '3'"),
         ("2\n2 3\nS.#\n#.E\n1 4\nS..E", {}, "second maze.*line 5"),
         ("some words\n" * 3000, {}, "2,000 lines"),
+        (b"\x93NUMPY\1\0..{'descr': '|u1', 'fortran_order': False, 'shape': (5, %b)}\n"
+         % (b"2" * 900), {}, "^.{,99}$"),
         (b"PK\x03\x04 xl/ cut short", {}, "xlsx"),
     ],
     ids=lambda value: repr(value)[:24],

@@ -21,7 +21,7 @@ from mazekit.tilings.square import check_size
 _HEADER = re.compile(
     rb"(?s)\x93NUMPY(?:\x01\x00..|[\x02\x03]\x00....)"
     rb"(?=[^\n]*?'descr': *'([<>|=]?)(\w+)')(?=[^\n]*?'fortran_order': *(True|False))"
-    rb"(?=[^\n]*?'shape': *\(((?:\d{1,18}L?[, ]*)*+)\))[^\n]*\n"
+    rb"(?=[^\n]*?'shape': *\(((?:\d{1,18}+(?!\d)L?[, ]*)*+)\))[^\n]*\n"
 )
 _TYPES = b"b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 S1 U1".split()
 
