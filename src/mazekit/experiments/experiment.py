@@ -6,10 +6,10 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain
-from typing import IO, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from mazekit.core.executors import WorkersLost, run_tasks
-from mazekit.core.files import PathLike, writing
+from mazekit.core.files import Target, writing
 from mazekit.core.result import Result
 from mazekit.core.tables import check_options, resolve
 from mazekit.core.wording import printable
@@ -140,7 +140,7 @@ class Experiment:
 
     def save(
         self,
-        target: PathLike | IO[bytes],
+        target: Target,
         format: str | None = None,
         *,
         panels: str | Iterable[str] | None = None,
@@ -167,11 +167,8 @@ class Experiment:
         else:
             check_options(kind, options, ())
             content = (self._csv() if kind == "csv" else json.dumps(self.to_dict()) + "\n").encode()
-        if hasattr(target, "write"):
-            target.write(content)
-        else:
-            with writing(target) as file:
-                file.write(content)
+        with writing(target) as file:
+            file.write(content)
 
     def _page(self, options: dict[str, Any]) -> str:
         raise NotImplementedError

@@ -1,11 +1,11 @@
 """What became of every particle, and the statistics of their spread."""
 
 import math
-from typing import IO, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from mazekit.core.files import PathLike
+from mazekit.core.files import Target
 from mazekit.core.maze import Maze
 from mazekit.core.tables import resolve
 from mazekit.errors import MazeError, brief, whole
@@ -154,7 +154,7 @@ class Cloud:
 
     def save(
         self,
-        target: PathLike | IO[bytes],
+        target: Target,
         format: str | None = None,
         *,
         table: Literal["particles", "msd", "density"] | None = None,

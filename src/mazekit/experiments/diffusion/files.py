@@ -1,11 +1,7 @@
 """Writing a cloud: its data, its plots or its film, by the file's suffix."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from shutil import copyfileobj
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -53,7 +49,7 @@ def save(cloud: Cloud, target: Any, format: str | None, given: dict[str, Any]) -
     kind = kind_of(KINDS, target, format)
     options = {name: it for name, it in given.items() if it is not None}
     check(cloud.maze, kind, options)
-    with _draft_for(target) as draft:
+    with replacing(target) as draft:
         if kind in FILMS:
             film = resolve("experiments.diffusion.film:Film")(cloud)
             resolve(saving.KINDS[kind].address)(film, draft, look_for(kind, options))
@@ -71,18 +67,6 @@ def save(cloud: Cloud, target: Any, format: str | None, given: dict[str, Any]) -
                 np.savez(file, **facts | arrays)
         else:
             draft.write_bytes(resolve("experiments.diffusion.plots:encode")(cloud, kind, **options))
-
-
-@contextmanager
-def _draft_for(target: Any) -> Iterator[Path]:
-    if not hasattr(target, "write"):
-        with replacing(target) as draft:
-            yield draft
-        return
-    with TemporaryDirectory() as folder:
-        yield Path(folder, "saved")
-        with Path(folder, "saved").open("rb") as saved:
-            copyfileobj(saved, target)
 
 
 def _columns(cloud: Cloud, table: str) -> dict[str, Any]:
