@@ -3,7 +3,10 @@
 import copy
 import gc
 import heapq
+import multiprocessing
+import os
 import pickle
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from itertools import pairwise, product
@@ -18,7 +21,7 @@ from scipy import ndimage
 
 import mazekit as mk
 from mazekit.kernels import Kernel, compiler
-from mazekit.routing import batch, contraction, planner
+from mazekit.routing import batch, contraction, lines, nearest, planner
 
 INF = np.inf
 
@@ -179,6 +182,24 @@ def test_a_wide_unit_touches_no_wall(unit):
         router.update(where, wall=not opening)
 
 
+def test_a_wide_unit_follows_changes_that_lie_far_apart():
+    walls = np.zeros((150, 200), bool)
+    router = mk.Router(walls, radius=2)
+    walls[[5, 7, 140], [5, 6, 190]] = True
+    router.update(walls, wall=True)
+    assert np.array_equal(router.blocked, mk.Router(walls, radius=2).blocked)
+    assert router.lengths((6, 8), (70, 70)) == INF
+
+
+def test_batches_of_sight_and_nearness_are_cut_into_slices(monkeypatch):
+    rng = np.random.default_rng(12)
+    router, ends = mk.Router(rng.random((20, 20)) < 0.3), rng.integers(0, 20, (2, 200, 2))
+    whole = router.visible(*ends).tolist(), router.nearest(*ends).tolist()
+    for module in (lines, nearest):
+        monkeypatch.setattr(module, "SLICE", 100)
+    assert (router.visible(*ends).tolist(), router.nearest(*ends).tolist()) == whole
+
+
 def test_the_nearest_square_that_can_be_reached(either_way):
     rng = np.random.default_rng(6)
     walls = rng.random((14, 19)) < 0.42
@@ -304,3 +325,24 @@ def test_world_coordinates_of_a_ros_map(tmp_path):
     assert router.resolution == 0.5
     np.testing.assert_allclose(router.to_world((1, 2)), [0.75, 3.25])
     assert router.from_world([(0.95, 3.05), (0.1, 2.4)]).tolist() == [[1, 2], [0, 0]]
+
+
+def test_a_map_past_the_limit_is_refused_before_it_is_copied():
+    walls = np.broadcast_to(False, (8192, 8193))
+    tracemalloc.start()
+    with pytest.raises(mk.MazeError, match="past a router's limit"):
+        mk.Router(walls)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 100_000
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
+def test_a_child_can_use_a_router_that_was_busy_at_the_fork():
+    router = mk.Router(np.zeros((5, 5)))
+    child = multiprocessing.get_context("fork").Process(target=router.path, args=((0, 0), (4, 4)))
+    with router._lock:
+        child.start()
+    child.join(20)
+    child.kill()
+    assert child.exitcode == 0

@@ -90,3 +90,14 @@ def test_the_goal_is_not_counted_as_expanded(solver, either_way):
         assert mk.solve(corridor, solver, **options).steps == 8
         assert mk.solve(corridor, solver, max_steps=8, **options).solved
         assert mk.solve(corridor, solver, max_steps=7, **options).steps == 7
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"), [("mine", "mine.py"), ("mine:go", "mine.py:go"), ("mine.c", "run:./mine")]
+)
+def test_a_file_named_as_a_solver_gets_a_hint(name, hint, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for file in ("mine.py", "mine.c"):
+        (tmp_path / file).touch()
+    with pytest.raises(mk.MazeError, match=f"write .?{hint}"):
+        mk.solve(OPEN, name)

@@ -33,15 +33,15 @@ MAX_BYTES = 1 << 26
 class Run(NamedTuple):
     """One query and its answer."""
 
-    line: int
-    bucket: int
-    start: Position
-    goal: Position
-    published: float
-    length: float | None  #: None if there is no path
-    matches: bool
-    steps: int
-    seconds: float
+    line: int  #: of the scenario file
+    bucket: int  #: the file's class of length
+    start: Position  #: as (row, col)
+    goal: Position  #: likewise
+    published: float  #: the length that the file gives
+    length: float | None  #: the length found; None if there is no path
+    matches: bool  #: whether the two agree, to the digits that the file gives
+    steps: int  #: the solver's work
+    seconds: float  #: its time, without compiling
     note: str = ""  #: why the query is impossible, if it is: then nothing was searched
 
 
@@ -49,8 +49,8 @@ class Run(NamedTuple):
 class ScenarioReport:
     """The answer of `scenario`. `pandas.DataFrame(report.runs)` makes a table of it."""
 
-    solver: str
-    runs: list[Run]
+    solver: str  #: its name, or "router"
+    runs: list[Run]  #: one for each query, in order
     prepare_seconds: float = 0.0  #: spent on indexes, without compiling
 
     @property
@@ -215,10 +215,8 @@ class _Routers:
     def answer(self, maze: Maze) -> tuple[float | None, int, float]:
         """The length of the path between a maze's ends, no steps, and the seconds."""
         if id(maze.grid) not in self._made:  # The router keeps the maze, and so its grid, alive.
-            router, began = (
-                resolve("routing.router:Router")(maze, diagonal=True, threads=1),
-                clock(),
-            )
+            router = resolve("routing.router:Router")(maze, diagonal=True, threads=1)
+            began = clock()
             self._made[id(maze.grid)] = router.prepare()
             self.seconds += clock() - began
         router, began = self._made[id(maze.grid)], clock()

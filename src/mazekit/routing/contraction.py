@@ -28,6 +28,7 @@ NO_EDGE = -1
 TIE = 1 + 1e-13  #: lengths within this ratio differ only by rounding
 
 _ARCS, _EDGES, _WORK = range(3)  # what is counted
+_DISTANCE, _TO_BEAT = range(2)
 _MOST_DEGREE = 256  # A node with more neighbours stays in the core.
 _SLICE = 1 << 10  # nodes between looks at Ctrl-C
 _WITNESS_WORK = 250  # arcs that a search for witnesses may try, to each neighbour
@@ -36,8 +37,8 @@ _STEP = 0.25  # by which the bar of importance rises
 _HIGHEST_BAR = 50
 _CORE = 3.3  # its most nodes, to each position along a side of the map
 _SPARSE = 8  # While the nodes have fewer neighbours than this, a smaller core is quicker.
-_MOST_ARCS, _MOST_EDGES = 7, 3  # to each position of the map
-_BUDGET = 3000  # of arcs tried, to each position of the map
+_MOST_ARCS, _MOST_EDGES = 7.5, 3  # to each position of the map
+_BUDGET = 5500  # of arcs tried, to each position of the map
 
 
 class Graph(NamedTuple):
@@ -48,6 +49,14 @@ class Graph(NamedTuple):
     lengths: Array  #: of each arc
     edges: Array
     counts: Array
+
+
+class Witnesses(NamedTuple):
+    """The working memory of the search for witnesses."""
+
+    known: Array  #: for each node, its `_DISTANCE` and the length `_TO_BEAT`
+    queue: Array
+    shortcuts: Array  #: the pairs of arcs that have none
 
 
 def largest_core(terrain: Terrain) -> int:
@@ -65,30 +74,29 @@ def contracted(terrain: Terrain, subgoals: Subgoals, indices: Array) -> tuple[Gr
     room = min(area, _MOST_DEGREE * count)
     graph = Graph(
         np.zeros((count, 4), np.int32),
-        np.empty((_MOST_ARCS * room, 2), np.int32),
-        np.empty(_MOST_ARCS * room),
+        np.empty((int(_MOST_ARCS * room), 2), np.int32),
+        np.empty(int(_MOST_ARCS * room)),
         np.empty((_MOST_EDGES * room, 5), np.int32),
         np.zeros(3, np.int64),
     )
     found = np.empty(most_found(terrain), np.int32), np.empty(most_found(terrain))
     join = terrain.moves.bind(_join_subgoals)
-    if not join(tuple(graph), tuple(subgoals), terrain.maze.layout, indices, *found):
-        return None
+    for first in range(0, count, _SLICE):
+        if not join(tuple(graph), tuple(subgoals), terrain.maze.layout, indices, first, found):
+            return None
     left, growth = np.arange(count), np.zeros(count)
     shortcuts = np.empty((_MOST_DEGREE**2 // 2, 2), np.int32)
-    search = (
-        np.full((count, 2), (inf, -inf)),
-        np.empty(count + 1, np.int32),
-        shortcuts,
-    )
+    search = np.full((count, 2), (inf, -inf)), np.empty(count + 1, np.int32), shortcuts
     bar = 0.0
     while len(left) > most_core or (
         len(left) > most_core // 8 and graph.nodes[left, DEGREE].mean() < _SPARSE
     ):
         bar += _STEP
+        # The last nodes take most of the work, so what overspends early will not finish.
+        budget = _BUDGET * area * min(max((most_core / len(left)) ** 0.6, 0.2), 1)
         for first in range(0, len(left), _SLICE):
             fits = _contract(tuple(graph), search, left[first : first + _SLICE], growth, bar)
-            if not fits or graph.counts[_WORK] > _BUDGET * area or bar > _HIGHEST_BAR:
+            if not fits or graph.counts[_WORK] > budget or bar > _HIGHEST_BAR:
                 return None
         left = left[growth[left] < inf]
     return graph, left
@@ -96,11 +104,11 @@ def contracted(terrain: Terrain, subgoals: Subgoals, indices: Array) -> tuple[Gr
 
 @kernel
 def _join_subgoals(
-    arrays: Any, subgoals: Any, layout: Layout, indices: Array, found: Array, lengths: Array
+    arrays: Any, subgoals: Any, layout: Layout, indices: Array, first: int, scanned: Any
 ) -> bool:
-    """Make the subgoal graph's edges. Returns whether they fit, and leave room for shortcuts."""
-    graph = Graph(*arrays)
-    for tail in range(len(indices)):
+    """Make the edges of a slice of the subgoals. Returns whether they fit."""
+    graph, (found, lengths) = Graph(*arrays), scanned
+    for tail in range(first, min(first + _SLICE, len(indices))):
         for place in range(scan(subgoals, layout, i64(indices[tail]), found, lengths)):
             head = i64(found[place])
             if tail < head:
@@ -118,7 +126,7 @@ def _contract(arrays: Any, search: Any, candidates: Array, growth: Array, bar: f
     shortcuts that it needs for each edge that it frees, when last counted. That is infinite once
     it is out.
     """
-    graph, shortcuts = Graph(*arrays), search[2]
+    graph, shortcuts = Graph(*arrays), Witnesses(*search).shortcuts
     nodes, arcs, lengths, edges, counts = graph
     for node in candidates:
         begin, degree, level = nodes[node, BEGIN], nodes[node, DEGREE], nodes[node, LEVEL]
@@ -138,11 +146,8 @@ def _contract(arrays: Any, search: Any, candidates: Array, growth: Array, bar: f
         for place in range(needed):
             one, other = shortcuts[place, 0], shortcuts[place, 1]
             first, second = i64(arcs[one, EDGE]), i64(arcs[other, EDGE])
-            tail, head, length = (
-                i64(arcs[one, TO]),
-                i64(arcs[other, TO]),
-                lengths[one] + lengths[other],
-            )
+            tail, head = i64(arcs[one, TO]), i64(arcs[other, TO])
+            length = lengths[one] + lengths[other]
             moves = edges[first, MOVES] + edges[second, MOVES]
             if not _join(graph, tail, head, length, moves, first, second):
                 return False
@@ -153,37 +158,37 @@ def _contract(arrays: Any, search: Any, candidates: Array, growth: Array, bar: f
 def _find_shortcuts(graph: Graph, search: Any, node: int) -> int:
     """List the pairs of a node's arcs that have no witness, and return how many."""
     nodes, arcs, lengths, _, counts = graph
-    known, queue, shortcuts = search  # for each node, its distance and the length to beat
+    known, queue, shortcuts = search
     end, needed = nodes[node, BEGIN] + nodes[node, DEGREE], 0
     most_work = _WITNESS_WORK * nodes[node, DEGREE]
-    known[node, 0] = -inf  # No witness may pass through it.
+    known[node, _DISTANCE] = -inf  # No witness may pass through it.
     for one in range(nodes[node, BEGIN], end - 1):
         farthest = 0.0
         for other in range(one + 1, end):
-            known[arcs[other, TO], 1] = (lengths[one] + lengths[other]) * TIE
-            farthest = max(farthest, known[arcs[other, TO], 1])
-        queue[0], known[arcs[one, TO], 0] = arcs[one, TO], 0.0
+            known[arcs[other, TO], _TO_BEAT] = (lengths[one] + lengths[other]) * TIE
+            farthest = max(farthest, known[arcs[other, TO], _TO_BEAT])
+        queue[0], known[arcs[one, TO], _DISTANCE] = arcs[one, TO], 0.0
         head, tail, unseen, work = 0, 1, end - one - 1, 0
         while head < tail and unseen and work < most_work:  # A missed witness does no harm.
             here = u64(queue[u64(head)])
             head += 1
-            so_far, first = known[here, 0], i64(nodes[here, BEGIN])
+            so_far, first = known[here, _DISTANCE], i64(nodes[here, BEGIN])
             work += nodes[here, DEGREE] + 4
             for arc in range(first, first + nodes[here, DEGREE]):
                 there, length = u64(arcs[u64(arc), TO]), so_far + lengths[u64(arc)]
-                old = known[there, 0]
-                unseen -= (length <= known[there, 1]) & (known[there, 1] < old)
+                old = known[there, _DISTANCE]
+                unseen -= (length <= known[there, _TO_BEAT]) & (known[there, _TO_BEAT] < old)
                 shorter = (length < old) & (length <= farthest)
-                known[there, 0], queue[u64(tail)] = length if shorter else old, there
+                known[there, _DISTANCE], queue[u64(tail)] = length if shorter else old, there
                 tail += shorter & (old == inf)
         counts[_WORK] += work
         for other in range(one + 1, end):
             shortcuts[needed, 0], shortcuts[needed, 1] = one, other
-            needed += known[arcs[other, TO], 0] > known[arcs[other, TO], 1]
-            known[arcs[other, TO], 1] = -inf
+            needed += known[arcs[other, TO], _DISTANCE] > known[arcs[other, TO], _TO_BEAT]
+            known[arcs[other, TO], _TO_BEAT] = -inf
         for place in range(tail):
-            known[u64(queue[u64(place)]), 0] = inf
-    known[node, 0] = inf
+            known[u64(queue[u64(place)]), _DISTANCE] = inf
+    known[node, _DISTANCE] = inf
     return needed
 
 

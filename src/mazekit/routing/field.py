@@ -16,9 +16,9 @@ from mazekit.routing.places import index_of
 from mazekit.routing.terrain import Terrain
 from mazekit.routing.workspace import Workspace
 from mazekit.solvers.breadth_first import MEASURING, spread
-from mazekit.solvers.costs import PriceList
+from mazekit.solvers.costs import Prices
 from mazekit.solvers.distances import count_moves
-from mazekit.solvers.fields import Survey, measure
+from mazekit.solvers.fields import Measurement, measure
 from mazekit.solvers.routes import moves_to_root, retrace
 from mazekit.tilings.moves import Layout, neighbour, row_and_col
 
@@ -102,8 +102,8 @@ def field_of(
     if limit == inf:
         whole = whole_field(terrain, workspace, goals, backward)
         return Field(terrain.maze, _whole=whole)
-    survey = Survey(terrain.moves, terrain.maze.layout, terrain, limit, backward)
-    measure(survey, workspace, _open(terrain, goals), workspace.cost_so_far)
+    measurement = Measurement(terrain.moves, terrain.maze.layout, terrain, limit, backward)
+    measure(measurement, workspace, _open(terrain, goals), workspace.cost_so_far)
     if workspace.touched <= len(workspace.trail):
         indices = workspace.trail[: workspace.touched].copy()
     else:
@@ -121,7 +121,9 @@ def whole_field(
     goals, layout = _open(terrain, goals), terrain.maze.layout
     distance = filled(len(terrain.grid), inf, float)
     if terrain.weighted or terrain.diagonal:
-        measure(Survey(terrain.moves, layout, terrain, inf, backward), scratch, goals, distance)
+        measure(
+            Measurement(terrain.moves, layout, terrain, inf, backward), scratch, goals, distance
+        )
         distance[-1] = inf
     else:
         scratch.marks[goals], scratch.trail[: len(goals)] = SEEN | ROOT, goals
@@ -136,8 +138,8 @@ def load_fields(terrain: Terrain, workspace: Workspace) -> None:
     maze, moves, marks = terrain.maze, terrain.moves, workspace.marks
     none = np.empty(0, np.int64)
     for highest in (1.0, 2.0, 1e9):  # Each range of costs has its own method.
-        costs = PriceList(terrain.padded, 1.0, highest, 1.0)
-        measure(Survey(moves, maze.layout, costs), workspace, none, workspace.cost_so_far)
+        costs = Prices(terrain.padded, 1.0, highest, 1.0)
+        measure(Measurement(moves, maze.layout, costs), workspace, none, workspace.cost_so_far)
     if not terrain.diagonal:
         moves.bind(_flood)(marks, maze.layout, workspace.trail, (0,) * 5, 0, workspace.cost_so_far)
     field_of(terrain, workspace, none, 0.0)
@@ -157,7 +159,7 @@ def _open(terrain: Terrain, goals: Array) -> Array:
 def _gather(
     marks: Array, cost: Array, limit: float, indices: Array, their_marks: Array, lengths: Array
 ) -> int:
-    """Rub out the marks at some indices, and list each that is in range once. Returns how many."""
+    """Clear the marks at some indices, and list each that is in range once. Returns how many."""
     count = 0
     for place in range(len(indices)):
         here = u64(indices[u64(place)])

@@ -32,7 +32,7 @@ from mazekit.tilings.moves import Layout, neighbour, way_back
 
 INDEX = 2  # A node's columns are BEGIN, DEGREE, this and LEVEL, which is highest in the core.
 OFFSET = 3  # An edge's are TAIL, HEAD, MOVES and where those begin.
-LANDMARKS, FAR = 32, 2**16 - 1  #: a node's bearings fill one cache line
+LANDMARKS, FAR = 32, 2**16 - 1  #: a node's distances to them fill one cache line
 _MOST_MOVES = 64  # kept, to each position of the map
 _ROWS = 128  # of the table, between looks at Ctrl-C
 
@@ -48,7 +48,7 @@ class Hierarchy(NamedTuple):
     moves: Array  #: the ways that each edge goes, from its tail
     distance: Array  #: core × core
     toward: Array  #: core × core: at [a, b], the first edge from b to a
-    bearings: Array  #: uint16: each node's distance to some landmarks, in quanta, at most FAR
+    to_landmarks: Array  #: uint16: each node's distance to some landmarks, in quanta, at most FAR
     quantum: float
 
 
@@ -69,21 +69,20 @@ def build_hierarchy(terrain: Terrain, only_if_small: bool) -> Hierarchy | None:
     edges = contraction.edges_of(graph)
     del found, graph
     ends = np.cumsum(edges[:, MOVES], dtype=np.int64)
-    if (total := int(ends.max(initial=0))) > min(
-        _MOST_MOVES * len(terrain.grid) + 2**20, 2**31 - 1
-    ):
+    total = int(ends.max(initial=0))
+    if total > min(_MOST_MOVES * len(terrain.grid) + 2**20, 2**31 - 1):
         return None
-    spelt = np.empty((len(edges), 4), np.int32)
-    spelt[:, :MOVES], spelt[:, MOVES] = number[edges[:, :MOVES]], edges[:, MOVES]
-    spelt[:, OFFSET], moves = ends - edges[:, MOVES], np.empty(total, np.uint8)
-    terrain.moves.bind(_spell_out)(terrain.maze.layout, nodes, edges, spelt, moves)
+    packed = np.empty((len(edges), 4), np.int32)
+    packed[:, :MOVES], packed[:, MOVES] = number[edges[:, :MOVES]], edges[:, MOVES]
+    packed[:, OFFSET], moves = ends - edges[:, MOVES], np.empty(total, np.uint8)
+    terrain.moves.bind(_write_moves)(terrain.maze.layout, nodes, edges, packed, moves)
     del edges, ends
 
     distance, toward = _all_pairs(nodes[: len(core)], arcs, lengths)
     nodes[: len(core), LEVEL] = nodes[len(core) :, LEVEL].max(initial=-1) + 1
-    bearings = _bearings(nodes, arcs, lengths, distance)
+    to_landmarks = _landmark_distances(nodes, arcs, lengths, distance)
     return Hierarchy(
-        tuple(subgoals), nodes, arcs, lengths, spelt, moves, distance, toward, *bearings
+        tuple(subgoals), nodes, arcs, lengths, packed, moves, distance, toward, *to_landmarks
     )
 
 
@@ -117,10 +116,12 @@ def _all_pairs(core: Array, arcs: Array, lengths: Array) -> tuple[Array, Array]:
     return distance, toward
 
 
-def _bearings(nodes: Array, arcs: Array, lengths: Array, distance: Array) -> tuple[Array, float]:
+def _landmark_distances(
+    nodes: Array, arcs: Array, lengths: Array, distance: Array
+) -> tuple[Array, float]:
     """The distances to landmarks in the core, each as far as can be from those before it."""
-    bearings, core = aligned(len(nodes), LANDMARKS, np.uint16), len(distance)
-    bearings[:], quantum = FAR, 1.0
+    to_landmarks, core = aligned(len(nodes), LANDMARKS, np.uint16), len(distance)
+    to_landmarks[:], quantum = FAR, 1.0
     if core:
         sample = distance[:: core // 16 + 1]
         apart = sample[np.isfinite(sample).sum(axis=1).argmax()]  # It is in the largest region.
@@ -128,34 +129,34 @@ def _bearings(nodes: Array, arcs: Array, lengths: Array, distance: Array) -> tup
         quantum = 2.5 * max(float(apart.max()), 1.0) / FAR
         for column in range(LANDMARKS):
             from_landmark = distance[apart.argmax()]
-            bearings[:core, column] = np.rint(np.minimum(from_landmark / quantum, FAR))
+            to_landmarks[:core, column] = np.rint(np.minimum(from_landmark / quantum, FAR))
             apart = np.minimum(apart, from_landmark)
     downward = np.argsort(-nodes[core:, LEVEL], kind="stable") + core
-    _hand_down(nodes, arcs, lengths, downward, bearings, quantum)
-    return bearings, quantum
+    _hand_down(nodes, arcs, lengths, downward, to_landmarks, quantum)
+    return to_landmarks, quantum
 
 
 @kernel
 def _hand_down(
-    nodes: Array, arcs: Array, lengths: Array, downward: Array, bearings: Array, quantum: float
+    nodes: Array, arcs: Array, lengths: Array, downward: Array, to_landmarks: Array, quantum: float
 ) -> None:
     """A shortest way from any node to the core begins with an arc that leads up."""
     for node in downward:
         for arc in range(nodes[node, BEGIN], nodes[node, BEGIN] + nodes[node, DEGREE]):
-            bear_by(bearings, node, bearings, i64(arcs[arc, TO]), lengths[arc] / quantum)
+            relax_row(to_landmarks, node, to_landmarks, i64(arcs[arc, TO]), lengths[arc] / quantum)
 
 
 @helper
-def bear_by(own: Array, row: int, bearings: Array, node: int, away: float) -> None:
-    """Lower a row of bearings to what they are by way of a node that is so many quanta away."""
+def relax_row(own: Array, row: int, to_landmarks: Array, node: int, away: float) -> None:
+    """Lower a row of distances to what they are by way of a node that is so many quanta away."""
     quanta = u32(int(min(away + 0.5, FAR)))
     for column in range(own.shape[1]):  # With a constant here, LLVM would not vectorize it.
-        by_node = u32(bearings[u64(node), u64(column)] + quanta)
+        by_node = u32(to_landmarks[u64(node), u64(column)] + quanta)
         own[u64(row), u64(column)] = min(u32(own[u64(row), u64(column)]), by_node)
 
 
 @kernel
-def _spell_out(layout: Layout, nodes: Array, made: Array, edges: Array, moves: Array) -> None:
+def _write_moves(layout: Layout, nodes: Array, made: Array, edges: Array, moves: Array) -> None:
     """Write each edge's moves: a leg's, or those of the two older edges that it stands for."""
     for edge in range(len(edges)):
         node, place = edges[edge, TAIL], i64(edges[edge, OFFSET])

@@ -25,8 +25,8 @@ from mazekit.kernels.arrays import Array
 from mazekit.routing.terrain import Terrain
 from mazekit.routing.workspace import Workspace, Workspaces
 from mazekit.solvers.best_first import WEIGHTED, legal_ways, price
-from mazekit.solvers.costs import PriceList
-from mazekit.solvers.fields import Survey, measure
+from mazekit.solvers.costs import Prices
+from mazekit.solvers.fields import Measurement, measure
 from mazekit.tilings.heuristic import aim_at, heuristic, targets_for
 from mazekit.tilings.moves import Layout, neighbour
 
@@ -134,18 +134,16 @@ class Landmarks:
 
         def field(workspace: Workspace, costs: Any, sources: Array, backward: bool) -> Array:
             distance = np.full(size, inf)
-            survey = Survey(terrain.moves, terrain.maze.layout, costs, inf, backward)
-            measure(survey, workspace, sources, distance)
+            measurement = Measurement(terrain.moves, terrain.maze.layout, costs, inf, backward)
+            measure(measurement, workspace, sources, distance)
             workspace.marks[:] = terrain.grid
             return distance
 
         with workspaces.one() as workspace:
             reach = field(workspace, terrain, chosen[0], False)[:-1]
         scale, exact = _scale(terrain, 3 * float(np.quantile(reach[reach < inf], 0.9)))
-        costs, table = (
-            _in_quanta(terrain, scale, exact),
-            aligned(sheets * size, _LINE, np.uint32).reshape(sheets, size, _LINE),
-        )
+        costs = _in_quanta(terrain, scale, exact)
+        table = aligned(sheets * size, _LINE, np.uint32).reshape(sheets, size, _LINE)
 
         def fill(number: int, workspace: Workspace) -> None:
             backward = bool(number & 1)  # The two kinds take turns round the rim.
@@ -200,7 +198,7 @@ def _scale(terrain: Terrain, farthest: float) -> tuple[float, bool]:
     return scale, False
 
 
-def _in_quanta(terrain: Terrain, scale: float, exact: bool) -> PriceList:
+def _in_quanta(terrain: Terrain, scale: float, exact: bool) -> Prices:
     """Unless exact, each cost is a quantum less, which leaves room to round the sums."""
 
     def convert(cost: Any) -> Any:
@@ -208,7 +206,7 @@ def _in_quanta(terrain: Terrain, scale: float, exact: bool) -> PriceList:
 
     with np.errstate(over="ignore"):  # Walls may cost anything.
         figures = convert(np.array([terrain.lowest, terrain.highest, terrain.middling]))
-        return PriceList(convert(terrain.padded), *figures.tolist())
+        return Prices(convert(terrain.padded), *figures.tolist())
 
 
 def aligned(rows: int, columns: int, dtype: Any) -> Array:
@@ -223,7 +221,7 @@ _PATIENCE = 6  # visits to each position, by when measuring afresh would have be
 
 
 @kernel
-def _spread_gains(
+def _bellman_ford(
     marks: Array, layout: Layout, ground: Any, table: Array, queue: Array, near: Array
 ) -> bool:
     """Bellman and Ford's algorithm, on all columns at once, from the positions in the queue."""
@@ -268,4 +266,4 @@ def _relax(table: Array, here: int, there: int, out: int, back: int) -> bool:
     return bool(gains)
 
 
-_repair = _spread_gains.bind({WEIGHTED: True})
+_repair = _bellman_ford.bind({WEIGHTED: True})

@@ -8,15 +8,25 @@ from math import inf, sqrt
 import numpy as np
 
 from mazekit.kernels import helper, i64, kernel, u64
-from mazekit.kernels.arrays import Array
+from mazekit.kernels.arrays import SLICE, Array
 from mazekit.routing.terrain import Terrain
 from mazekit.tilings.moves import row_and_col
+
+
+def are_clear(terrain: Terrain, starts: Array, goals: Array) -> Array:
+    """Whether the line from each start to its goal is clear."""
+    ground = terrain.grid, terrain.padded, terrain.tiling.stride
+    clear, count = np.empty(len(starts), bool), SLICE // sum(terrain.tiling.shape) + 1
+    for first in range(0, len(starts), count):
+        part = slice(first, first + count)
+        _look(*ground, starts[part], goals[part], clear[part])
+    return clear
 
 
 def load_lines(terrain: Terrain) -> None:
     """Compile or load the kernels."""
     ground, nowhere = (terrain.grid, terrain.padded, terrain.tiling.stride), np.empty(0, np.int64)
-    look(*ground, nowhere, nowhere, np.empty(0, bool))
+    _look(*ground, nowhere, nowhere, np.empty(0, bool))
     pull_taut(*ground, np.empty((0, 2), np.int32))
 
 
@@ -46,8 +56,9 @@ def line_cost(grid: Array, costs: Array, stride: int, here: int, goal: int) -> f
 
 
 @kernel
-def look(grid: Array, costs: Array, stride: int, starts: Array, goals: Array, clear: Array) -> None:
-    """Note whether the line from each start to its goal is clear."""
+def _look(
+    grid: Array, costs: Array, stride: int, starts: Array, goals: Array, clear: Array
+) -> None:
     for query in range(len(starts)):
         start, goal = starts[query], goals[query]
         clear[query] = goal != 0 and line_cost(grid, costs, stride, start, goal) < inf

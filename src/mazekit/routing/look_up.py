@@ -1,9 +1,11 @@
 """Answering a query from a hierarchy.
 
 Each end joins the graph at the nodes that it can see, and climbs from there. The two climbs meet
-on the way, or else each arrives at some nodes of the core, its gates, and the table gives the best
-pair. On open ground an end sees dozens of nodes, most of them in the wrong direction. So a guess
-at each end's gate gives a length to beat, by which the bearings rule most nodes out.
+on the way, or else each arrives at some nodes of the core, its gates (the "access nodes" of
+transit node routing), and the table gives the best pair.
+
+On open ground an end sees dozens of nodes, most of them in the wrong direction. So a guess at
+each end's gate gives a length to beat, by which landmarks rule most nodes out.
 """
 
 from math import inf
@@ -15,8 +17,8 @@ from mazekit.kernels import helper, i64, u32, u64
 from mazekit.kernels.arrays import Array
 from mazekit.routing.batch import Method, answer, route
 from mazekit.routing.contraction import BEGIN, DEGREE, EDGE, LEVEL, NO_EDGE, TIE, TO
-from mazekit.routing.hierarchy import FAR, LANDMARKS, Hierarchy, bear_by, other_end
-from mazekit.routing.subgoals import is_clear, leg_length, most_found, scan
+from mazekit.routing.hierarchy import FAR, LANDMARKS, Hierarchy, other_end, relax_row
+from mazekit.routing.subgoals import Subgoals, is_clear, leg_length, most_found, scan
 from mazekit.routing.unpacking import fetch_ahead, moves_down, write_down, write_edge, write_leg
 from mazekit.routing.workspace import Workspace
 from mazekit.tilings.moves import ON_CELLS, Layout
@@ -30,7 +32,7 @@ class Side(NamedTuple):
 
     joined: Array  #: the nodes that it sees
     legs: Array  #: the length to each
-    aim: Array  #: the other end's bearings, as one row
+    target: Array  #: the other end's distances to the landmarks, as one row
     cost: Array  #: for each node; infinite between climbs
     via: Array  #: for each node: the edge that reached it
     next: Array  #: for each node: the next that waits on its level
@@ -41,22 +43,23 @@ class Side(NamedTuple):
 
 @helper
 def _route(work: Any, layout: Layout, start: int, goal: int, path: Array) -> tuple[float, int]:
-    index, ours, theirs = Hierarchy(*work[0]), Side(*work[1]), Side(*work[2])
+    arrays, our_memory, their_memory = work
+    index, ours, theirs = Hierarchy(*arrays), Side(*our_memory), Side(*their_memory)
     straight = 0.0
     if not ON_CELLS:
         straight = leg_length(layout, start, goal)
-        if is_clear(index.subgoals[0], layout, start, goal):
+        if is_clear(Subgoals(*index.subgoals).node, layout, start, goal):
             return straight, write_leg(layout, start, goal, path, 0, 1) + 1 if len(path) else 0
     our_count, their_count = _join(index, layout, start, ours), _join(index, layout, goal, theirs)
-    _take_bearings(index, ours, our_count, theirs.aim)
-    _take_bearings(index, theirs, their_count, ours.aim)
+    _measure_to_landmarks(index, ours, our_count, theirs.target)
+    _measure_to_landmarks(index, theirs, their_count, ours.target)
     our_top, there = _guess_gate(index, ours, our_count)
     their_top, back = _guess_gate(index, theirs, their_count)
     best = there + back
     if best < inf:
         best += index.distance[u64(their_top), u64(our_top)]
     if best > straight * TIE:  # Or else the guess is as short as with no walls.
-        limit = best + (len(ours.waiting) + 4) * index.quantum  # Each level rounds a bearing.
+        limit = best + (len(ours.waiting) + 4) * index.quantum  # Each level rounds a distance.
         our_climb = _climb(index, ours, our_count, limit)
         their_climb = _climb(index, theirs, their_count, limit)
         best, our_top, their_top = _meet(index, ours, our_climb, theirs, their_climb)
@@ -74,20 +77,20 @@ def _route(work: Any, layout: Layout, start: int, goal: int, path: Array) -> tup
 
 @helper
 def _join(index: Hierarchy, layout: Layout, origin: int, side: Side) -> int:
-    side.joined[0], side.legs[0] = index.subgoals[0][origin], 0.0
+    side.joined[0], side.legs[0] = Subgoals(*index.subgoals).node[origin], 0.0
     if ON_CELLS or side.joined[0] >= 0:
         return 1
     return scan(index.subgoals, layout, origin, side.joined, side.legs)
 
 
 @helper
-def _take_bearings(index: Hierarchy, side: Side, count: int, own: Array) -> None:
+def _measure_to_landmarks(index: Hierarchy, side: Side, count: int, own: Array) -> None:
     for column in range(LANDMARKS):
         own[0, u64(column)] = FAR
     per_length = 1 / index.quantum
     for place in range(count):
         node, away = i64(side.joined[u64(place)]), side.legs[u64(place)] * per_length
-        bear_by(own, 0, index.bearings, node, away)
+        relax_row(own, 0, index.to_landmarks, node, away)
 
 
 @helper
@@ -95,7 +98,7 @@ def _at_least(index: Hierarchy, side: Side, node: int) -> float:
     """A bound on the distance from a node to the other end, by the triangle inequality."""
     most = u32(0)
     for column in range(LANDMARKS):
-        one, other = index.bearings[u64(node), u64(column)], side.aim[0, u64(column)]
+        one, other = index.to_landmarks[u64(node), u64(column)], side.target[0, u64(column)]
         most = max(most, u32(max(one, other) - min(one, other)))
     return i64(most) * index.quantum
 
@@ -177,7 +180,7 @@ def _offer(nodes: Array, side: Side, node: int, length: float, edge: int, count:
 def _meet(
     index: Hierarchy, ours: Side, our_climb: Any, theirs: Side, their_climb: Any
 ) -> tuple[float, int, int]:
-    """The best length, and the top of each climb on that path. The climbs' costs are rubbed out."""
+    """The best length, and the top of each climb on that path. The climbs' costs are cleared."""
     (our_count, our_gates), (their_count, their_gates) = our_climb, their_climb
     best, our_top, their_top = inf, 0, 0
     for their_place in range(their_gates):

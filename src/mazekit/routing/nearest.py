@@ -4,7 +4,7 @@ import numpy as np
 
 from mazekit.core.maze import Maze
 from mazekit.kernels import kernel, u64
-from mazekit.kernels.arrays import Array
+from mazekit.kernels.arrays import SLICE, Array
 from mazekit.routing.terrain import Terrain
 from mazekit.solvers.distances import flood
 from mazekit.tilings.moves import row_and_col
@@ -14,7 +14,9 @@ def nearest_goals(terrain: Terrain, labels: Array, starts: Array, goals: Array) 
     """Each goal, or the nearest stand-in for it; 0 for a start on a wall or a goal outside."""
     found, maze = np.where(labels[starts] != 0, goals, 0), terrain.maze
     if maze.on_squares:
-        _search_rings(labels, maze.stride, starts, found)
+        done = 0
+        while done < len(found):
+            done += _search_rings(labels, maze.stride, starts[done:], found[done:])
         return found
     # Cells have no common geometry, so nearness is counted in moves, with every wall taken out.
     lost = np.flatnonzero((found != 0) & (labels[found] != labels[starts]))
@@ -31,16 +33,21 @@ def nearest_goals(terrain: Terrain, labels: Array, starts: Array, goals: Array) 
 def load_nearest(terrain: Terrain, labels: Array) -> None:
     """Compile or load the kernel."""
     if terrain.maze.on_squares:
-        nearest_goals(terrain, labels, np.empty(0, np.int64), np.empty(0, np.int64))
+        _search_rings(labels, terrain.maze.stride, *np.empty((2, 0), np.int64))
     else:
         flood(terrain.maze, np.flatnonzero(terrain.maze.grid == 0)[:1].tolist())
 
 
 @kernel
-def _search_rings(labels: Array, stride: int, starts: Array, goals: Array) -> None:
-    """Look in ever wider square rings round each goal. Of equals, take the one nearer the start."""
-    rows = len(labels) // stride
+def _search_rings(labels: Array, stride: int, starts: Array, goals: Array) -> int:
+    """Look in ever wider square rings round each goal. Of equals, take the one nearer the start.
+
+    Returns how many goals it has replaced, which is not all if Ctrl-C would have to wait long.
+    """
+    rows, work = len(labels) // stride, 0
     for query in range(len(goals)):
+        if work > SLICE:
+            return query
         if not goals[query]:
             continue
         row, col = row_and_col(stride, goals[query])
@@ -58,4 +65,5 @@ def _search_rings(labels: Array, stride: int, starts: Array, goals: Array) -> No
                         if away < least:
                             best, least = y * stride + x, away
             ring += 1
-        goals[query] = best
+        goals[query], work = best, work + 4 * ring * ring
+    return len(goals)

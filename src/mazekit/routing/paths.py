@@ -26,8 +26,8 @@ class Paths:
         self._spans = spans  # each path's block, and where in it the path begins and ends
 
     @classmethod
-    def of(cls, lengths: Array, paths: list[Array]) -> "Paths":
-        """Internal: from separate paths."""
+    def _of(cls, lengths: Array, paths: list[Array]) -> "Paths":
+        """From separate paths."""
         spans = [(number, 0, len(path)) for number, path in enumerate(paths)]
         return cls(lengths, {0: np.empty((0, 2), np.int32), **dict(enumerate(paths))}, spans)
 

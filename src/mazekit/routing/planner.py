@@ -9,13 +9,13 @@ from mazekit.kernels import loading
 from mazekit.kernels.arrays import Array
 from mazekit.routing.batch import GOAL, START, Batch, Method, new_queries
 from mazekit.routing.field import whole_field
+from mazekit.routing.fringe_routes import CanonicalRoutes, FringeRoutes
 from mazekit.routing.hierarchy import build_hierarchy
 from mazekit.routing.landmarks import Landmarks
 from mazekit.routing.look_up import LookUp
 from mazekit.routing.regions import Regions
-from mazekit.routing.searches import BestFirst, Detours, Flood, Jumps
+from mazekit.routing.searches import AStarRoutes, BreadthFirstRoutes, HadlockRoutes, JumpRoutes
 from mazekit.routing.snapshot import Snapshot, apart
-from mazekit.routing.sweeps import CanonicalSweep, Sweep
 from mazekit.routing.terrain import Terrain
 from mazekit.routing.workspace import Workspaces
 from mazekit.solvers.fringe import suits
@@ -51,7 +51,7 @@ class Planner:
             if (
                 hierarchy
                 or detour < _WINDING
-                or not isinstance(self.method, Jumps | CanonicalSweep)
+                or not isinstance(self.method, JumpRoutes | CanonicalRoutes)
             ):
                 return  # A flood or Hadlock's search is quicker than A* with landmarks.
         self.use(Landmarks.build(terrain, labels, self.workspaces))
@@ -70,12 +70,13 @@ class Planner:
                 ratios.append((distance + 1) / (straight + 1))
         return float(np.mean(ratios))
 
+    @loading()  # Ctrl-C and forks wait, since the methods must agree with the index.
     def use(self, index: Snapshot | Landmarks | None) -> None:
         """Take up an index, or none."""
         terrain, self.index = self.terrain, index
-        kinds: list[type[Method]] = [Flood, BestFirst, Sweep]
+        kinds: list[type[Method]] = [BreadthFirstRoutes, AStarRoutes, FringeRoutes]
         if terrain.maze.on_squares:
-            kinds += [Jumps, CanonicalSweep] if terrain.diagonal else [Detours]
+            kinds += [JumpRoutes, CanonicalRoutes] if terrain.diagonal else [HadlockRoutes]
         self._searches = {kind: kind(terrain, self.regions.labels, index) for kind in kinds}
         self._look_up = None
         if isinstance(index, Snapshot):
@@ -95,8 +96,10 @@ class Planner:
                 method.load(workspace)
             if everything:
                 workspace.follow(self.terrain.grid, nowhere)
-        if everything and isinstance(self.index, Landmarks):
-            self.index.repair(self.terrain, self.workspaces, nowhere)
+        if everything:
+            self.regions.load()
+            if isinstance(self.index, Landmarks):
+                self.index.repair(self.terrain, self.workspaces, nowhere)
 
     def update(self, indices: Array, wall: Any, cost: Any) -> None:
         """Change the terrain, and all that depends on it."""
@@ -122,13 +125,13 @@ class Planner:
 
     def _choose(self) -> None:
         terrain, index = self.terrain, self.index
-        kind: type[Method] = Flood
+        kind: type[Method] = BreadthFirstRoutes
         if terrain.weighted:
-            kind = Sweep if suits(terrain) else BestFirst
+            kind = FringeRoutes if suits(terrain) else AStarRoutes
         elif terrain.diagonal and not terrain.corridors:
-            kind = CanonicalSweep if terrain.cluttered else Jumps
+            kind = CanonicalRoutes if terrain.cluttered else JumpRoutes
         elif not terrain.diagonal and terrain.open_ground:
-            kind = Detours
+            kind = HadlockRoutes
         self.method = self._for_one = self._searches[kind]
         self._outdated = index if isinstance(index, Snapshot) and len(index.changed) else None
         if self._look_up and not self._outdated:

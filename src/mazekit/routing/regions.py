@@ -6,11 +6,10 @@ A diagonal move cuts no corner, so it never joins what straight moves do not.
 import numpy as np
 
 from mazekit.core.marks import WALL
-from mazekit.kernels import kernel, u64
 from mazekit.kernels.arrays import Array
 from mazekit.routing.terrain import Change, Terrain
 from mazekit.solvers.breadth_first import Wave, first_wave, spread_unmarked
-from mazekit.tilings.moves import Layout
+from mazekit.solvers.components import count_components
 
 _OVERHEAD = 4000  # positions that could be flooded in the time that Python spends on a change
 
@@ -24,6 +23,9 @@ class Regions:
         self._queue = np.empty(len(terrain.grid) + 16, np.uint32)
         self.labels = np.empty(len(terrain.grid), np.int32)
         self._label_all()
+
+    def load(self) -> None:
+        """Compile or load the kernel that updates need."""
         self._flood(0, 0)
 
     def update(self, change: Change) -> None:
@@ -79,20 +81,9 @@ class Regions:
         return self._count
 
     def _label_all(self) -> None:
-        label, grid = self._terrain.tiling.moves.bind(_label), self._terrain.grid
-        self._marks[:], self.labels[:] = grid, 0
-        self._count: int = label(self._marks, self._layout, self._queue, self.labels)
-        self._marks[:] = grid
-
-
-@kernel
-def _label(marks: Array, layout: Layout, queue: Array, labels: Array) -> int:
-    count = 0
-    for seed in range(len(marks)):
-        if not marks[u64(seed)]:
-            count += 1
-            marks[seed], queue[0] = WALL, seed
-            wave, _, _ = spread_unmarked(marks, layout, queue, first_wave(1, 0), len(queue), queue)
-            for place in range(Wave(*wave).tail):
-                labels[u64(queue[u64(place)])] = count
-    return count
+        terrain, labels = self._terrain, self.labels
+        labels[:] = -1
+        record = labels, np.empty(len(labels), np.int64)
+        self._count = count_components(terrain.maze.with_grid(terrain.grid.view()), record)
+        labels += 1
+        self._marks[:] = terrain.grid

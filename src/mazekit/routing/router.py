@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from copy import deepcopy
 from math import inf
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Literal, Never, get_args
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +20,7 @@ from mazekit.kernels import warm_up
 from mazekit.kernels.arrays import Array
 from mazekit.routing.batch import Batch
 from mazekit.routing.field import Field, field_of, load_fields
-from mazekit.routing.lines import load_lines, look, pull_taut
+from mazekit.routing.lines import are_clear, load_lines, pull_taut
 from mazekit.routing.nearest import load_nearest, nearest_goals
 from mazekit.routing.paths import Paths
 from mazekit.routing.places import index_of, indices_of, lone_pair, pairs_of
@@ -27,6 +29,7 @@ from mazekit.routing.snapshot import Snapshot
 from mazekit.routing.terrain import Footprint, Terrain
 from mazekit.routing.turns import load_turns, with_fewest_turns
 from mazekit.routing.world import to_points, to_positions, world_of
+from mazekit.solvers import check_tiling
 
 if TYPE_CHECKING:
     from mazekit.solvers.costs import Costs
@@ -35,6 +38,7 @@ if TYPE_CHECKING:
 Style = Literal["shortest", "fewest-turns", "taut"]
 
 MAX_POSITIONS = 1 << 26
+_routers: WeakSet[Router] = WeakSet()
 _NO_GEOMETRY = "there a path is a list of cells"
 
 
@@ -50,7 +54,8 @@ class Router:
     radius: a unit is a disc, in squares: it keeps its middle more than this from any wall's.
 
     Making one compiles or loads its search for paths; `warm_up` does so for all the rest.
-    Any thread may call it, and the calls take turns. It pickles, with its index.
+    Any thread may call it, and the calls take turns. It pickles, with its index. Raises
+    `MazeError` for a bad cost, a map past the limit, or an option that the tiling lacks.
 
     >>> router = Router([[0, 0, 0], [0, 1, 0]])
     >>> router.lengths([(1, 0), (1, 1)], (1, 2)).tolist()
@@ -72,30 +77,31 @@ class Router:
         **unknown: Never,
     ) -> None:
         check_options("Router", unknown, ("costs", "diagonal", "threads", "size", "radius"))
+        _check_size(getattr(walls, "size", 0))  # An array is refused before it is copied.
         maze, diagonal = as_maze(walls), flag("diagonal", diagonal)
         footprint = Footprint(whole("size", size, 1, 4096), real("radius", radius, 0, 4096))
-        if maze.walls.size > MAX_POSITIONS:
-            words = maze.tiling.size_in_words()
-            raise MazeError(f"{words} is past a router's limit of {MAX_POSITIONS:,}; use solve")
+        _check_size(maze.walls.size)
         if footprint.size > 1 and footprint.radius:
             raise MazeError("a unit has a size or a radius, not both")
-        if diagonal:
-            maze.require_squares("diagonal", "there a move always crosses a side of a cell")
+        check_tiling(maze, "shortest", diagonal)
         if footprint != (1, 0):
             maze.require_squares("a size or a radius", "there a unit takes up one cell")
         thread_count(threads)
         warm_up()
-        self.__setstate__((Terrain(maze, costs, diagonal, footprint), threads, None))
+        self._start(Terrain(maze, costs, diagonal, footprint), threads, None)
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._terrain, self._threads, self._planner.index
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         warm_up()
-        self._terrain: Terrain = state[0]
-        self._tiling: Tiling = self._terrain.tiling
-        self._threads, self._lock = state[1], Lock()
-        self._planner = Planner(self._terrain, thread_count(self._threads), state[2])
+        self._start(*state)
+
+    def _start(self, terrain: Terrain, threads: int | None, index: Any) -> None:
+        self._terrain, self._threads, self._lock = terrain, threads, Lock()
+        self._tiling: Tiling = terrain.tiling
+        self._planner = Planner(terrain, thread_count(threads), index)
+        _routers.add(self)
         self._planner.load()
         self.lengths(*np.empty((2, 0, len(self.shape)), int))
         workspaces = self._planner.workspaces
@@ -133,12 +139,12 @@ class Router:
 
     @property
     def blocked(self) -> Array:
-        """Likewise, where a unit cannot stand: with a size or a radius, more than the walls."""
+        """Like `walls`, where a unit cannot stand: with a size or a radius, more than the walls."""
         return self._view(self._terrain.grid.view(bool))
 
     @property
     def costs(self) -> Array:
-        """Likewise, the cost of entering each position."""
+        """Like `walls`, the cost of entering each position."""
         return self._view(self._terrain.padded)
 
     @property
@@ -165,7 +171,10 @@ class Router:
     def path(
         self, start: ArrayLike, goal: ArrayLike, *, nearest: bool = False, style: Style = "shortest"
     ) -> Array:
-        """One path, as `paths` finds it: int32 positions, or none if there is no way."""
+        """One path from `start` to `goal`: int32 positions, or none if there is no way.
+
+        nearest, style: as for `paths`.
+        """
         tiling = self._tiling
         first, last = index_of(tiling, "start", start), index_of(tiling, "goal", goal)
         if nearest is not False or style != "shortest" or tiling.levels > 1:
@@ -210,7 +219,10 @@ class Router:
             return found if chosen == "shortest" else self._restyled(found, chosen)
 
     def lengths(self, starts: ArrayLike, goals: ArrayLike, *, nearest: bool = False) -> Array:
-        """The float64 lengths of `paths`, without the work of writing the paths out."""
+        """The float64 lengths of `paths`, without the work of writing the paths out.
+
+        starts, goals, nearest: as for `paths`.
+        """
         with self._lock:
             return self._answer(starts, goals, nearest, False).lengths
 
@@ -235,7 +247,7 @@ class Router:
                     paths[number] = with_fewest_turns(
                         terrain, workspace, path, lengths.item(number)
                     )
-        return Paths.of(lengths, paths)
+        return Paths._of(lengths, paths)
 
     def update(
         self, positions: ArrayLike, wall: ArrayLike | None = None, cost: ArrayLike | None = None
@@ -288,6 +300,8 @@ class Router:
     def nearest(self, starts: ArrayLike, goals: ArrayLike) -> Array:
         """For each start, its goal if it can reach it, or else the nearest position that it can.
 
+        starts, goals: as for `paths`.
+
         Nearness is by the straight line; on a maze of cells, by moves as if there were no walls.
         The answer is an int32 position for each query, or just one for one start and one goal.
         It is -1 for a start that is blocked, or an end outside the map.
@@ -303,6 +317,8 @@ class Router:
     def visible(self, starts: ArrayLike, goals: ArrayLike) -> Array:
         """Line of sight: a bool for each pair, or just one for one start and one goal.
 
+        starts, goals: as for `paths`.
+
         The line runs from middle to middle, and must touch nothing that is `blocked`, not even at
         a corner. So it is the same both ways.
 
@@ -312,17 +328,15 @@ class Router:
         terrain = self._terrain
         terrain.maze.require_squares("line of sight", _NO_GEOMETRY)
         first, last = pairs_of(self._tiling, starts, goals)
-        clear = np.empty(len(first), bool)
         with self._lock:
-            look(terrain.grid, terrain.padded, self._tiling.stride, first, last, clear)
-        return _shaped(clear, starts, goals)
+            return _shaped(are_clear(terrain, first, last), starts, goals)
 
     def to_world(self, positions: ArrayLike) -> Array:
-        """On a ROS map, the (x, y) in metres of the middle of a position, or of each of several."""
+        """On a ROS map, the (x, y) in metres of the middle of each of the `positions`."""
         return _shaped(to_points(self._terrain.maze, positions), positions)
 
     def from_world(self, points: ArrayLike) -> Array:
-        """On a ROS map, the position that holds an (x, y) in metres, or each of several."""
+        """On a ROS map, the position at each of the `points`, which are (x, y) in metres."""
         return _shaped(to_positions(self._terrain.maze, points), points)
 
     @property
@@ -332,6 +346,22 @@ class Router:
 
     def __repr__(self) -> str:
         return f"<Router on {self._tiling.size_in_words()}, index={self.index}>"
+
+
+def _check_size(positions: Any) -> None:
+    if isinstance(positions, int) and positions > MAX_POSITIONS:
+        limit = f"a router's limit of {MAX_POSITIONS:,}"
+        raise MazeError(f"a map of {positions:,} positions is past {limit}; use solve")
+
+
+def _renew_locks() -> None:
+    """A forked child would inherit another thread's turn, and no thread to end it."""
+    for router in _routers:
+        router._lock = Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renew_locks)
 
 
 def _shaped(answers: Array, *given: Any) -> Array:

@@ -1,4 +1,4 @@
-"""The searches of `solve`, each as a `route` that runs to its end and rubs out its marks."""
+"""The searches of `solve`, each as a `route` that runs to its end and clears its marks."""
 
 from typing import Any
 
@@ -11,11 +11,12 @@ from mazekit.kernels.arrays import Array
 from mazekit.routing.batch import CROWDED, Method, answer, route
 from mazekit.routing.landmarks import by_landmarks, fetch_landmarks, guide_for, guide_to
 from mazekit.routing.workspace import Workspace
-from mazekit.solvers.best_first import WEIGHTED, AStar, estimate, expand, look_ahead
+from mazekit.solvers.a_star import AStar
+from mazekit.solvers.best_first import WEIGHTED, estimate, expand, first_state, look_ahead
 from mazekit.solvers.breadth_first import Wave, first_wave, spread
 from mazekit.solvers.frontier import grown
 from mazekit.solvers.routes import moves_to_root, retrace
-from mazekit.solvers.square_only.hadlock import take_detours
+from mazekit.solvers.square_only.hadlock import Progress, take_detours
 from mazekit.solvers.square_only.jump_points import (
     JumpPoints,
     expand_by_jumps,
@@ -24,6 +25,8 @@ from mazekit.solvers.square_only.jump_points import (
     unfold,
 )
 from mazekit.tilings.moves import Layout, row_and_col
+
+_AT_FIRST = tuple(Progress())
 
 
 @helper
@@ -51,7 +54,7 @@ def trace_back(marks: Array, layout: Layout, goal: int, path: Array) -> int:
 
 @helper
 def wipe(grid: Array, marks: Array, trail: Array, touched: int, goal: int) -> None:
-    """Rub out a search's marks."""
+    """Clear a search's marks."""
     if touched > len(marks) >> 5:
         for index in range(len(marks)):
             marks[u64(index)] = grid[u64(index)]
@@ -74,7 +77,7 @@ def _flood(work: Any, layout: Layout, start: int, goal: int, path: Array) -> tup
     return float(moves), positions
 
 
-class Flood(Method):
+class BreadthFirstRoutes(Method):
     """Breadth-first search."""
 
     kernel = answer.bind({route: _flood})
@@ -89,16 +92,15 @@ def _hadlock(work: Any, stride: int, start: int, goal: int, path: Array) -> tupl
     grid, marks, trail, stack = work
     begin(marks, trail, start, goal)
     marks[goal] ^= GOAL  # It is reached like any other square.
-    progress = take_detours(marks, stride, goal, trail, stack, (0, 0, 1, 1, 0, 0, 0), EVERYTHING)
-    _, _, _, touched, _, detours, _ = progress
+    at = Progress(*take_detours(marks, stride, goal, trail, stack, _AT_FIRST, EVERYTHING))
     (row, col), (goal_row, goal_col) = row_and_col(stride, start), row_and_col(stride, goal)
-    moves = abs(row - goal_row) + abs(col - goal_col) + 2 * detours
+    moves = abs(row - goal_row) + abs(col - goal_col) + 2 * at.detours
     positions = trace(marks, stride, goal, moves, path)
-    wipe(grid, marks, trail, touched, goal)
+    wipe(grid, marks, trail, at.tail, goal)
     return float(moves), positions
 
 
-class Detours(Method):
+class HadlockRoutes(Method):
     """Hadlock's search."""
 
     kernel = answer.bind({route: _hadlock})
@@ -120,14 +122,14 @@ def _aim(marks: Array, trail: Array, layout: Layout, start: int, goal: int, guid
 def _a_star(work: Any, layout: Layout, start: int, goal: int, path: Array) -> tuple[float, int]:
     grid, memory, frontier, guide = work
     marks, trail, cost_so_far, _, _ = memory
-    order, state = _aim(marks, trail, layout, start, goal, guide), (0, start, 0, 1, (0, 0, 0, 0))
+    order, state = _aim(marks, trail, layout, start, goal, guide), first_state(start)
     here, _, _, touched, _ = expand(memory, layout, frontier, order, state, EVERYTHING)
     positions = trace_back(marks, layout, goal, path) if here == goal else CROWDED
     wipe(grid, marks, trail, touched, goal)
     return cost_so_far[goal], positions
 
 
-class BestFirst(Method):
+class AStarRoutes(Method):
     """A*, which landmarks steer if there are any."""
 
     kernel = answer.bind(
@@ -154,7 +156,7 @@ class BestFirst(Method):
 def _jump_points(work: Any, stride: int, start: int, goal: int, path: Array) -> tuple[float, int]:
     grid, memory, frontier, guide = work
     marks, trail, cost_so_far, stops, runs = memory
-    order, state = _aim(marks, trail, stride, start, goal, guide), (0, start, 0, 1, (0, 0, 0, 0))
+    order, state = _aim(marks, trail, stride, start, goal, guide), first_state(start)
     forget(stops, stride, goal)  # Runs stop at the goal.
     here, _, _, touched, _ = expand_by_jumps(memory, stride, frontier, order, state, EVERYTHING)
     forget(stops, stride, goal)
@@ -167,7 +169,7 @@ def _jump_points(work: Any, stride: int, start: int, goal: int, path: Array) -> 
     return cost_so_far[goal], positions
 
 
-class Jumps(BestFirst):
+class JumpRoutes(AStarRoutes):
     """Jump point search."""
 
     kernel = answer.bind({route: _jump_points, estimate: by_landmarks})

@@ -137,7 +137,7 @@ def _run_on(
 
 @on_cells(scan)
 def _scan_cells(subgoals: Any, layout: Layout, origin: int, found: Array, lengths: Array) -> int:
-    node, count = subgoals[0], 0
+    node, count = Subgoals(*subgoals).node, 0
     for way in range(WAYS):
         found[count], lengths[count] = node[neighbour(layout, origin, way)], 1.0
         count += found[count] >= 0

@@ -8,12 +8,12 @@ from mazekit.core.maze import Maze
 from mazekit.errors import MazeError, brief
 from mazekit.kernels import loading
 from mazekit.kernels.arrays import Array
-from mazekit.solvers.costs import MAX_COST, MIN_COST, as_costs
+from mazekit.solvers.costs import MAX_COST, MIN_COST, Prices, as_costs
 from mazekit.solvers.shortest import CLUTTERED, is_open_ground
 from mazekit.solvers.texture import texture
 from mazekit.tilings.moves import Moves
 
-_SMALL, _WIDE_OPEN = 4096, 0.6  # A flood of so few squares beats heading for the goal among walls.
+_OVERHEAD = 4000  # squares that could be looked at in the time that Python spends on a window
 
 
 class Change(NamedTuple):
@@ -48,8 +48,8 @@ class Footprint(NamedTuple):
         return np.asarray(clearance <= self.radius)
 
 
-class Terrain:
-    """The arrays are padded, and change in place. It has the `Prices` of its costs."""
+class Terrain(Prices):
+    """The arrays are padded, and change in place."""
 
     def __init__(self, maze: Maze, costs: Any, diagonal: bool, footprint: Footprint) -> None:
         self.maze, self.diagonal, self.footprint = maze, diagonal, footprint
@@ -57,8 +57,8 @@ class Terrain:
         self.walls = self.grid = maze.grid.copy()  #: `grid` is where a unit cannot stand
         if footprint.reach:
             self.grid = self.tiling.padded(footprint.blocked(maze.walls.view(np.uint8)), 1)
-        self.padded = self.tiling.padded(1.0 if costs is None else as_costs(maze, costs), 1, float)
-        self.lowest = self.highest = self.middling = 1.0
+        padded = self.tiling.padded(1.0 if costs is None else as_costs(maze, costs), 1, float)
+        super().__init__(padded, 1.0, 1.0, 1.0)
         self.weighted = 0  #: how many positions that are no wall have a cost other than 1
         if costs is not None:
             self.sum_up_costs()
@@ -83,8 +83,7 @@ class Terrain:
         openness, clutter = texture(now)
         self.corridors = not openness  #: whether no 2 × 2 is open
         self.cluttered = clutter >= CLUTTERED
-        small = len(self.grid) <= _SMALL
-        self.open_ground = openness > _WIDE_OPEN if small else is_open_ground(now)
+        self.open_ground = is_open_ground(now)
 
     def around(self, indices: Array) -> Array:
         """The positions, and all that a move could reach from one were there no walls."""
@@ -157,6 +156,10 @@ class Terrain:
         reach, positions = self.footprint.reach, self.tiling.to_positions(flipped)
         grid, walls = self.tiling.unpadded(self.grid), self.tiling.unpadded(self.walls)
         low, high = positions.min(axis=0), positions.max(axis=0) + 1
+        if np.prod(high - low) > len(flipped) * (
+            _OVERHEAD + (4 * reach) ** 2
+        ):  # They lie far apart.
+            return np.concatenate([self._make_room(each) for each in flipped[:, np.newaxis]])
         first, seen = np.maximum(low - reach, 0), np.maximum(low - 2 * reach, 0)
         blocked = self.footprint.blocked(walls[tuple(map(slice, seen, high + 2 * reach))])
         blocked = blocked[tuple(map(slice, first - seen, high + reach - seen))]

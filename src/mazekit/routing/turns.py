@@ -14,7 +14,7 @@ from mazekit.kernels.arrays import Array
 from mazekit.routing.terrain import Terrain
 from mazekit.routing.workspace import Workspace
 from mazekit.solvers.best_first import WEIGHTED, legal_ways, price
-from mazekit.solvers.fields import Survey, measure
+from mazekit.solvers.fields import Measurement, measure
 from mazekit.tilings.moves import WAYS, neighbour
 
 _ROUNDING = 1e-11
@@ -24,8 +24,10 @@ def with_fewest_turns(terrain: Terrain, workspace: Workspace, path: Array, lengt
     """A path between the same ends as a shortest one, and as long."""
     tiling, size = terrain.tiling, len(terrain.grid)
     ends = tiling.to_indices(path[[0, -1]])
-    survey = Survey(terrain.moves, tiling.stride, terrain, length * (1 + 1e-9), backward=True)
-    measure(survey, workspace, ends[1:], workspace.cost_so_far)
+    measurement = Measurement(
+        terrain.moves, tiling.stride, terrain, length * (1 + 1e-9), backward=True
+    )
+    measure(measurement, workspace, ends[1:], workspace.cost_so_far)
     if "ran" not in workspace.kept:
         workspace.kept["ran"] = np.zeros(size, np.uint8)
     came_from, queue = (workspace.array(name, size, np.int64) for name in ("came_from", "queue"))

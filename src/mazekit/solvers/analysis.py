@@ -37,14 +37,14 @@ class Analysis:
     """The answer of `analyze`. What needs a start and a goal is None without them."""
 
     rows: int  #: in squares, or off the plain grid in cells, as are the counts below
-    cols: int
-    open_squares: int
+    cols: int  #: likewise
+    open_squares: int  #: those that are no wall
     components: int  #: the separate open regions
     loops: int  #: the passages to close before no loop is left; a 2 × 2 open block is one
     dead_ends: int  #: squares with one way out
     junctions: int  #: squares with three or more
     perfect: bool  #: whether exactly one path joins every two open squares
-    solvable: bool | None = None
+    solvable: bool | None = None  #: whether there is a path
     length: int | None = None  #: the moves of a shortest path
     decisions: int | None = None  #: the squares on that path with more than one way on
 
@@ -67,7 +67,8 @@ class Analysis:
     def difficulty(self) -> float | None:
         """A random walk's exact mean ticks from start to goal; infinite if there is no path.
 
-        It is worked out when first read, since it can cost more than all the rest.
+        It is worked out when first read, since it can cost more than all the rest. The
+        `difficulty` option of `generate` is another thing: it goes by `rating`.
         """
         if not self.solvable:
             return None if self.solvable is None else float("inf")
@@ -79,7 +80,10 @@ class Analysis:
         return resolve("puzzles.rating:rating")(self.maze) if self.solvable else None
 
     def to_dict(self, difficulty: bool = True, rating: bool = True) -> dict[str, Any]:
-        """The figures as plain values, as `--json` prints them: None stands for infinity too."""
+        """The figures as plain values, as `--json` prints them: None stands for infinity too.
+
+        difficulty, rating: whether to work that figure out. If not, it is None.
+        """
         figures = {name: getattr(self, name) for name in Analysis.__annotations__}
         ticks = self.difficulty if difficulty else None
         figures["rating"] = self.rating if rating else None

@@ -35,7 +35,7 @@ class Components:
 
     labels: Array  #: int32, of the maze's shape: each position's region, or -1 at a wall
     sizes: Array  #: how many positions each region has
-    count: int
+    count: int  #: how many regions there are
 
     def __init__(self, maze: Maze) -> None:
         labels, totals = filled(maze.grid.size, -1, np.int32), np.empty(maze.grid.size, np.int64)

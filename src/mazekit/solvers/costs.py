@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,26 +15,17 @@ from mazekit.kernels.arrays import Array
 MIN_COST, MAX_COST = 1e-100, 1e100  # so that no sum or ratio of costs overflows
 
 
-class Prices(Protocol):
+class Prices:
     """What a search needs to know of the costs."""
 
-    padded: Array
-    lowest: float
-    highest: float
-    middling: float
+    def __init__(self, padded: Array, lowest: float, highest: float, middling: float) -> None:
+        self.padded = padded  #: Internal: laid out like the padded grid
+        self.lowest = lowest  #: the least cost of an open position
+        self.highest = highest  #: the greatest
+        self.middling = middling  #: Internal: about their geometric mean
 
 
-@dataclass
-class PriceList:
-    """`Prices` that need no checking."""
-
-    padded: Array
-    lowest: float
-    highest: float
-    middling: float
-
-
-class Costs:
+class Costs(Prices):
     """A checked, unchanging copy of an array of costs, for any number of queries on one maze.
 
     maze: a `Maze`, or an array in which non-zero means wall.
@@ -52,22 +42,18 @@ class Costs:
     3.0
     """
 
-    lowest: float
-    highest: float
-    middling: float  #: about the geometric mean
-
     def __init__(self, maze: Maze | ArrayLike, costs: ArrayLike) -> None:
         self._maze = maze = as_maze(maze)
         given = _as_numbers(costs, maze)
         fits = given.itemsize <= (4 if given.dtype.kind == "f" else 2)
         floats, ints = (np.float32, np.int32) if fits else (np.float64, np.int64)
-        self.padded = np.empty(maze.grid.size, floats)
-        maze.tiling.unpadded(self.padded)[:] = given
-        self.padded.setflags(write=False)
+        padded = np.empty(maze.grid.size, floats)
+        maze.tiling.unpadded(padded)[:] = given
+        padded.setflags(write=False)
 
         # Read as integers, positive floats keep their order, and all others fall outside them.
-        extremes = _extremes(maze.grid, self.padded.view(ints), 2**31 - 1 if fits else 2**63 - 1)
-        self.lowest, self.highest, self.middling = np.array(extremes, ints).view(floats).tolist()
+        extremes = _extremes(maze.grid, padded.view(ints), 2**31 - 1 if fits else 2**63 - 1)
+        super().__init__(padded, *np.array(extremes, ints).view(floats).tolist())
         if not (self.lowest >= MIN_COST and self.highest <= MAX_COST) and not maze.walls.all():
             raise _refusal(maze, np.asarray(self))
 

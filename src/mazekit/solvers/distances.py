@@ -16,6 +16,7 @@ from mazekit.core.tables import check_options
 from mazekit.errors import MazeError, flag, real
 from mazekit.kernels import Kernel
 from mazekit.kernels.arrays import Array, copied, filled
+from mazekit.solvers import check_tiling
 from mazekit.solvers.breadth_first import MEASURING, Wave, first_wave, spread_unmarked
 from mazekit.tilings.moves import Layout
 
@@ -37,9 +38,6 @@ def distances(
 ) -> Array:
     """The length of the shortest way from the start to every position.
 
-    It is in moves, as int32, with -1 where there is no way. With `costs` or `diagonal` it is
-    float64, with infinity there.
-
     maze: a `Maze`, or an array in which non-zero means wall.
     sources: replaces the start. A position, a place such as "centre", a list of them or
         a bool array of the maze's shape. Each distance is then from the nearest.
@@ -47,6 +45,9 @@ def distances(
         default the maze's own. The way leads from a source; `Router.field` measures the way to one.
     diagonal: allow diagonal moves, of length √2, that cut no corner.
     limit: what lies farther counts as having no way.
+
+    Returns an array of the maze's shape: moves as int32, with -1 where there is no way; or with
+    `costs` or `diagonal` float64, with infinity there. Raises `MazeError` for a source on a wall.
 
     >>> distances([[0, 0, 1, 0]], (0, 0)).tolist()
     [[0, 1, -1, -1]]
@@ -111,14 +112,15 @@ def count_moves(
 
 
 def _weigh(maze: Maze, sources: Array, costs: Any, diagonal: bool, limit: float) -> Array:
-    from mazekit.solvers.costs import PriceList, as_costs
-    from mazekit.solvers.fields import Survey, measure, within
+    from mazekit.solvers.costs import Prices, as_costs
+    from mazekit.solvers.fields import Measurement, measure, within
 
-    if diagonal:
-        maze.require_squares("diagonal", "there a move always crosses a side of a cell")
-    prices = PriceList(np.empty(0), 1.0, 1.0, 1.0) if costs is None else as_costs(maze, costs)
+    check_tiling(maze, "shortest", diagonal)
+    prices = Prices(np.empty(0), 1.0, 1.0, 1.0) if costs is None else as_costs(maze, costs)
     moves = maze.tiling.all_moves if diagonal else maze.tiling.moves
     distance = filled(maze.grid.size, inf, float)
     if len(sources):
-        measure(Survey(moves, maze.layout, prices, limit), Scratch(maze.grid), sources, distance)
+        measure(
+            Measurement(moves, maze.layout, prices, limit), Scratch(maze.grid), sources, distance
+        )
     return within(distance, limit)

@@ -26,7 +26,15 @@ from mazekit.solvers.best_first import (
     price,
 )
 from mazekit.solvers.costs import Prices
-from mazekit.solvers.frontier import Frontier, cleared, grown, is_crowded, new_frontier, push
+from mazekit.solvers.frontier import (
+    Cursor,
+    Frontier,
+    cleared,
+    grown,
+    is_crowded,
+    new_frontier,
+    push,
+)
 from mazekit.solvers.square_only.canonical import CANONICAL
 from mazekit.tilings.moves import Layout, Moves, neighbour
 from mazekit.tilings.square import EIGHT_WAYS
@@ -36,7 +44,7 @@ _BUCKETS = 1 << 12
 _STRIDE = 16  # Dijkstra's steps between looks at the limit
 
 
-class Survey(NamedTuple):
+class Measurement(NamedTuple):
     """What a field is measured on, and how."""
 
     moves: Moves
@@ -46,48 +54,53 @@ class Survey(NamedTuple):
     backward: bool = False  #: whether the costs are of the way to the sources, not from them
 
 
-def measure(survey: Survey, scratch: Scratch, sources: Array, cost_so_far: Array) -> None:
+def measure(measurement: Measurement, scratch: Scratch, sources: Array, cost_so_far: Array) -> None:
     """Fill in `cost_so_far`, by the method that suits the costs. The sources are all different."""
     scratch.touched = EVERYTHING  # in case of Ctrl-C
     scratch.marks[sources] = SEEN | ROOT
     cost_so_far[sources] = 0.0
-    method = by_fringe if fringe.suits(survey.costs) else by_dijkstra
-    scratch.touched = method(survey, scratch, sources, cost_so_far)
+    method = by_fringe if fringe.suits(measurement.costs) else by_dijkstra
+    scratch.touched = method(measurement, scratch, sources, cost_so_far)
 
 
-def by_fringe(survey: Survey, scratch: Scratch, sources: Array, cost_so_far: Array) -> int:
+def by_fringe(
+    measurement: Measurement, scratch: Scratch, sources: Array, cost_so_far: Array
+) -> int:
     """Search from marked sources. Returns how many positions the trail then lists."""
-    moves, layout, costs, limit, backward = survey
+    moves, layout, costs, limit, backward = measurement
     is_even = moves is EIGHT_WAYS and costs.lowest == costs.highest
-    sweep = moves.bind(_even_sweep if is_even else fringe.delta_stepping)
+    search = moves.bind(_canonical if is_even else fringe.delta_stepping)
     ground = scratch.marks, scratch.trail, cost_so_far, costs.padded, costs.lowest, backward
     pace = (costs.lowest, costs.lowest, fringe.FLOOD) if is_even else fringe.blind_pace(costs)
     fringe.lists_of(scratch, len(sources) + 1024)[0][: len(sources)] = sources
     at = fringe.Progress(len(sources), nextafter(limit, inf))
     while True:
         until, lists = at.steps + _SLICE, scratch.kept["fringe"]
-        at = fringe.Progress._make(sweep(ground, layout, lists, 0, pace, tuple(at), until))
+        at = fringe.Progress._make(search(ground, layout, lists, 0, pace, tuple(at), until))
         if at.end == fringe.ENDED:
             return at.touched
         if at.steps < until:
             fringe.grow(scratch)
 
 
-def by_dijkstra(survey: Survey, scratch: Scratch, sources: Array, cost_so_far: Array) -> int:
+def by_dijkstra(
+    measurement: Measurement, scratch: Scratch, sources: Array, cost_so_far: Array
+) -> int:
     """Likewise."""
     if is_full(scratch.trail, len(sources)):
         scratch.trail = new_queue(len(scratch.marks), len(sources))
     scratch.trail[: len(sources)] = sources
-    moves, layout, costs, limit, backward = survey
+    moves, layout, costs, limit, backward = measurement
     frontier = scratch.kept.get("field_frontier") or new_frontier(_BUCKETS)
     scale = _BUCKETS / (4 * min(costs.highest, 4 * costs.middling) or 1.0)
     memory = scratch.marks, scratch.trail, cost_so_far, (costs.padded, backward), 0
     state: State = (0, 0, 0, len(sources), (len(sources), 0, 0, 0))
+    waiting = len(sources)
     while True:
-        while is_crowded(frontier, state[-1][0]):
+        while is_crowded(frontier, waiting):
             frontier = grown(frontier)
         state = moves.bind(_dijkstra)(memory, layout, tuple(frontier), scale, limit, state)
-        _, best, _, touched, _ = state
+        _, best, _, touched, (waiting, *_) = state
         if not best:
             scratch.kept["field_frontier"] = frontier
             return touched
@@ -113,7 +126,7 @@ def _settle(
         )
         if best and memory.cost_so_far[best] > limit:
             best = 0
-        if not best or steps >= last or is_crowded(frontier, plain[0]):
+        if not best or steps >= last or is_crowded(frontier, Cursor(*plain).size):
             return here, best, steps, touched, plain
 
 
@@ -125,7 +138,7 @@ def _either_way(memory: Memory, layout: Layout, here: int, way: int) -> tuple[in
 
 
 _dijkstra = _settle.bind({WEIGHTED: True, move: _either_way, estimate: no_estimate})
-_even_sweep = fringe.sweep.bind({**CANONICAL, estimate: no_estimate})
+_canonical = fringe.search.bind({**CANONICAL, estimate: no_estimate})
 
 
 def within(cost_so_far: Array, limit: float) -> Array:

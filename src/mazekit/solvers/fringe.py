@@ -24,9 +24,9 @@ from mazekit.core.marks import BACK, DONE, GOAL, SEEN, WALL
 from mazekit.core.scratch import Scratch, note
 from mazekit.kernels import Kernel, helper, hook, i64, kernel, u64
 from mazekit.kernels.arrays import Array
+from mazekit.solvers.a_star import AStar
 from mazekit.solvers.best_first import (
     WEIGHTED,
-    AStar,
     estimate,
     legal_ways,
     look_ahead,
@@ -124,7 +124,7 @@ def blind_pace(costs: Prices) -> Pace:
 
 
 @kernel
-def sweep(
+def search(
     arrays: Any, layout: Layout, lists: Any, targets: Any, pace: Any, progress: Any, until: int
 ) -> tuple[Any, ...]:
     """Search on until step `until`, the end, or full lists. Returns the `Progress`.
@@ -251,12 +251,12 @@ def _fall_due(fringe: Fringe, waiting: int, limit: float) -> tuple[int, int]:
     return due, waiting - due
 
 
-_weighted_sweep = sweep.bind({WEIGHTED: True})
-_to_one_square = _weighted_sweep.bind({estimate: to_one_square})
-delta_stepping = _weighted_sweep.bind({estimate: no_estimate})
+_weighted = search.bind({WEIGHTED: True})
+_to_one_square = _weighted.bind({estimate: to_one_square})
+delta_stepping = _weighted.bind({estimate: no_estimate})
 
 
-#: A variant of `sweep`, the costs, the least of them, the targets and the `Pace`.
+#: A variant of `search`, the costs, the least of them, the targets and the `Pace`.
 Plan = tuple[Kernel[..., Any], Array, float, Any, Pace]
 
 
@@ -278,7 +278,7 @@ class FringeSearch(AStar):
         if len(goals) == 1 and maze.on_squares:
             loop, targets = _to_one_square, divmod(goals[0], maze.stride)
         else:
-            loop, targets = _weighted_sweep, self.targets()
+            loop, targets = _weighted, self.targets()
         return self.bound(loop), costs.padded, costs.lowest, targets, pace_for(costs)
 
     def advance(self, until: int) -> None:

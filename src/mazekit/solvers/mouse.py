@@ -47,15 +47,15 @@ def _choices_among_cells(ways: int, back: int, fresh: bool, turns: bool) -> int:
 def ways_of(maze: Maze) -> Array:
     """Each padded position's set of open ways, with AT_GOAL added at the goals."""
     tiling, ways = maze.tiling, np.zeros(maze.grid.size, np.uint16)
-    first, survey = tiling.to_index((0,) * len(maze.shape)), tiling.moves.bind(_survey)
+    first, note_ways = tiling.to_index((0,) * len(maze.shape)), tiling.moves.bind(_note_ways)
     for low in range(first, len(ways) - first, SLICE):
-        survey(maze.grid, maze.layout, ways, low, min(low + SLICE, len(ways) - first))
+        note_ways(maze.grid, maze.layout, ways, low, min(low + SLICE, len(ways) - first))
     ways[maze.end_indices()[1]] |= AT_GOAL
     return ways
 
 
 @kernel
-def _survey(grid: Array, layout: Layout, ways: Array, low: int, high: int) -> None:
+def _note_ways(grid: Array, layout: Layout, ways: Array, low: int, high: int) -> None:
     for here in range(low, high):
         found = 0
         for way in range(WAYS):
@@ -99,8 +99,8 @@ class Mouse(Search):
         self._key = stream(seed, 0)
         self._state = self._start, 0, 0  # here, the way back, depth of the stack
         self._stack = np.empty(1 << 12, np.uint8)
-        self._stays = np.zeros(maze.grid.size, np.int64)
-        self._stays[self._start] = 1
+        self._counts = np.zeros(maze.grid.size, np.int64)
+        self._counts[self._start] = 1
         if turns is None:
             self.status = "no-path"
         elif turns:
@@ -110,7 +110,7 @@ class Mouse(Search):
         while True:
             rule = self._ways, self.maze.layout, self._turns, self._key
             self._state, self.steps = self.maze.tiling.moves.bind(_run)(
-                rule, self._state, self._stack, self._stays, self.steps, until
+                rule, self._state, self._stack, self._counts, self.steps, until
             )
             here, _, depth = self._state
             if self._ways[here] & AT_GOAL:
@@ -132,7 +132,7 @@ class Mouse(Search):
         return self.counts() > 0
 
     def counts(self) -> Array:
-        return self.maze.tiling.unpadded(self._stays)
+        return self.maze.tiling.unpadded(self._counts)
 
     def walkers(self) -> Array:
         return self.maze.tiling.to_positions(self._state[:1])
@@ -146,7 +146,7 @@ def _run(
     rule: tuple[Array, Layout, bool, int],
     state: tuple[int, int, int],
     stack: Array,
-    stays: Array,
+    counts: Array,
     steps: int,
     until: int,
 ) -> tuple[tuple[int, int, int], int]:
@@ -161,7 +161,7 @@ def _run(
         else:
             stack[u64(depth)] = back
             depth += 1
-        stays[u64(here)] += 1
+        counts[u64(here)] += 1
         steps += 1
     return (here, back, depth), steps
 

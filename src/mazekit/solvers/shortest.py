@@ -12,8 +12,8 @@ from mazekit.solvers.texture import texture
 if TYPE_CHECKING:
     from mazekit.solvers.costs import Costs
 
-_SMALL = 1024  # squares that a plain flood covers sooner than anything cleverer is set up
-_OPEN = 0.25  # Below this, heading for the goal spares too few squares to repay its slower steps.
+_TINY, _SMALL = 1024, 4096  # squares, which a plain flood covers very soon
+_OPEN, _WIDE_OPEN = 0.25, 0.6  # Below this, heading for the goal spares too little; and if small.
 CLUTTERED = 0.24  #: as among 7% of scattered walls; from there on, jumps are too short to pay
 
 
@@ -23,7 +23,7 @@ def shortest(maze: Maze, diagonal: bool = False, costs: "Costs | None" = None) -
     if costs is not None:
         search = resolve(_with_costs(maze, costs))(maze, diagonal, costs)
     elif not diagonal:
-        if len(maze.goals) == 1 and is_open_ground(maze):
+        if len(maze.goals) == 1 and len(maze.grid) > _TINY and is_open_ground(maze):
             search = resolve("solvers.square_only.hadlock:Hadlock")(maze)
         else:
             search = BreadthFirst(maze)
@@ -38,7 +38,7 @@ def shortest(maze: Maze, diagonal: bool = False, costs: "Costs | None" = None) -
 
 def _with_costs(maze: Maze, costs: "Costs") -> str:
     if not resolve("solvers.fringe:suits")(costs):
-        return "solvers.best_first:AStar"
+        return "solvers.a_star:AStar"
     is_weak = costs.middling >= 2.5 * costs.lowest  # The heuristic prices all at the lowest cost.
     if is_weak and (len(maze.goals) > 1 or not texture(maze).openness):
         return "solvers.fringe:DeltaStepping"
@@ -54,7 +54,7 @@ class _Corridors(BreadthFirst):
 
 def is_open_ground(maze: Maze) -> bool:
     """Whether Hadlock's search is likely to beat a flood."""
-    return len(maze.grid) > _SMALL and texture(maze).openness > _OPEN
+    return texture(maze).openness > (_OPEN if len(maze.grid) > _SMALL else _WIDE_OPEN)
 
 
 def _is_cluttered(maze: Maze) -> bool:

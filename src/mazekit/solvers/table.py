@@ -1,5 +1,6 @@
 """The table of solvers. It feeds `solve`, the command's help, the tests and the benchmarks."""
 
+import os
 from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
@@ -48,10 +49,10 @@ SOLVERS = {
         "solvers.breadth_first:Bidirectional", "floods from both ends at once", optimal=True
     ),
     "dijkstra": Solver(
-        "solvers.best_first:dijkstra", "expands the cheapest square first", _TERRAIN, True
+        "solvers.a_star:dijkstra", "expands the cheapest square first", _TERRAIN, True
     ),
     "astar": Solver(
-        "solvers.best_first:a_star",
+        "solvers.a_star:a_star",
         "Dijkstra, steered by the distance to the goal",
         (*_TERRAIN, "heuristic", "weight"),
         True,
@@ -63,7 +64,7 @@ SOLVERS = {
         True,
     ),
     "greedy": Solver(
-        "solvers.best_first:Greedy", "expands the square nearest the goal first", ("diagonal",)
+        "solvers.a_star:Greedy", "expands the square nearest the goal first", ("diagonal",)
     ),
     "dfs": Solver("solvers.depth_first:DepthFirst", "depth first: up, right, down, left"),
     "brute-force": Solver(
@@ -112,9 +113,21 @@ def function_in(address: str, default: str) -> Any:
 def look_up(solver: AnySolver) -> tuple[str, Any]:
     """A solver's name, and its row. For a user's own, the row is a `lab.own.OwnSolver`."""
     if is_name(solver):
-        if isinstance(solver, str) and solver.startswith(("./", "../", "/")):
-            raise MazeError(f'unknown solver {solver!r}; for a program, write "run:{solver}"')
+        if isinstance(solver, str) and solver not in SOLVERS and (hint := _as_own(solver)):
+            raise MazeError(f"unknown solver {solver!r}; {hint}")
         name = one_of("solver", solver, SOLVERS)
         return name, SOLVERS[name]
     own = resolve("lab.finding:as_solver")(solver)
     return own.name, own
+
+
+def _as_own(name: str) -> str:
+    """How to write a name that seems to mean a file or a program of the user's."""
+    stem, colon, function = name.partition(":")
+    if os.path.isfile(f"{stem}.py"):  # noqa: PTH113 (is_file raises for a long name)
+        return f"for your file, write {stem}.py{colon}{function}"
+    if name.startswith(("./", "../", "/")):
+        return f'for a program, write "run:{name}"'
+    if os.path.isfile(name):  # noqa: PTH113
+        return f'for a program, compile it if need be, and write "run:./{PurePath(name).stem}"'
+    return ""

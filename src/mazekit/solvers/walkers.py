@@ -37,7 +37,7 @@ Memory = tuple[int, int]  # what a rule remembers between moves
 State = tuple[int, int, Memory, int, int]  # here, the way back, memory, steps, touched
 
 
-class Kit(NamedTuple):
+class Context(NamedTuple):
     """What a rule works with."""
 
     marks: Array
@@ -48,12 +48,12 @@ class Kit(NamedTuple):
 
 
 @kernel
-def _walk(kit: Kit, trail: Array, counts: Array, state: State, until: int) -> State:
+def _walk(context: Context, trail: Array, counts: Array, state: State, until: int) -> State:
     """Move as `rule` says until step `until`, a goal, or the rule is stuck."""
-    marks, layout = kit.marks, kit.layout
+    marks, layout = context.marks, context.layout
     here, back, memory, steps, touched = state
     while steps < until and not marks[u64(here)] & GOAL:
-        way, memory = rule(kit, here, back, memory)
+        way, memory = rule(context, here, back, memory)
         if way == _STUCK:
             return here, _STUCK, memory, steps, touched
         here, back = neighbour(layout, here, way), way_back(layout, here, way)
@@ -68,17 +68,17 @@ def _walk(kit: Kit, trail: Array, counts: Array, state: State, until: int) -> St
 
 
 @hook
-def rule(kit: Kit, here: int, back: int, memory: Memory) -> tuple[int, Memory]:
+def rule(context: Context, here: int, back: int, memory: Memory) -> tuple[int, Memory]:
     """Keep a hand on the wall. Among squares, first go straight on until there is one."""
-    marks, layout = kit.marks, kit.layout
+    marks, layout = context.marks, context.layout
     first_move, turns = memory  # since the hand was put on this wall
-    if kit.lets_go and turns == 0:
+    if context.lets_go and turns == 0:
         first_move = 0
     if not (ON_CELLS or first_move or marks[u64(neighbour(layout, here, back ^ 2))] & WALL):
         return back ^ 2, (0, 0)
     count, first = sides(layout, here), 1 if first_move else 3  # A wall ahead is side 2.
     for side in range(first, first + count):
-        way = (back - side * kit.hand) % count
+        way = (back - side * context.hand) % count
         if not marks[u64(neighbour(layout, here, way))] & WALL:
             move = 8 * here + way
             if move == first_move:  # A whole lap: from here on it would only repeat itself.
@@ -88,9 +88,11 @@ def rule(kit: Kit, here: int, back: int, memory: Memory) -> tuple[int, Memory]:
 
 
 @helper
-def _chalk_the_passages(kit: Kit, here: int, back: int, memory: Memory) -> tuple[int, Memory]:
+def _chalk_the_passages(
+    context: Context, here: int, back: int, memory: Memory
+) -> tuple[int, Memory]:
     """Trémaux's rule."""
-    marks, layout, chalk = kit.marks, kit.layout, kit.chalk
+    marks, layout, chalk = context.marks, context.layout, context.chalk
     onward, known = memory
     if onward:  # The last move was along a new passage.
         chalk[u64(here)] = (chalk[u64(here)] if known else 0) | 1 << back
@@ -129,11 +131,13 @@ class Walker(ScratchSearch):
 
     def advance(self, until: int) -> None:
         scratch, maze = self.scratch, self.maze
-        kit = Kit(scratch.marks, maze.layout, scratch.kept["chalk"], self.hand, self.lets_go)
+        context = Context(
+            scratch.marks, maze.layout, scratch.kept["chalk"], self.hand, self.lets_go
+        )
         state = self.here, self.back, self.memory, self.steps, self.touched
         self.here, self.back, self.memory, self.steps, self.touched = maze.tiling.moves.bind(
             self.walk
-        )(kit, scratch.trail, scratch.kept["counts"], state, until)
+        )(context, scratch.trail, scratch.kept["counts"], state, until)
         if scratch.marks[self.here] & GOAL:
             self.status = "solved"
         elif self.back == _STUCK:

@@ -72,13 +72,13 @@ def _keep_all(marks: Array, now: Array, first: int, count: int) -> int:
     return count
 
 
-#: What makes `fringe.sweep` canonical. Every square must cost the same.
+#: What makes `fringe.search` canonical. Every square must cost the same.
 CANONICAL = {
     fringe.ways_on: _ways_on,
     fringe.expand: _try_one_way,
     fringe.without_repeats: _keep_all,
 }
-_to_one_goal = EIGHT_WAYS.bind(fringe.sweep.bind({**CANONICAL, estimate: to_one_square}))
+_to_one_goal = EIGHT_WAYS.bind(fringe.search.bind({**CANONICAL, estimate: to_one_square}))
 
 
 class Canonical(FringeSearch):

@@ -19,9 +19,9 @@ from mazekit.core.marks import BACK, GOAL, ROOT, WALL
 from mazekit.core.search import NOWHERE
 from mazekit.kernels import Kernel, helper, i64, kernel, trailing_zeros, u64
 from mazekit.kernels.arrays import Array
+from mazekit.solvers.a_star import AStar
 from mazekit.solvers.best_first import (
     DIVING,
-    AStar,
     Memory,
     expand,
     improves,
@@ -126,7 +126,7 @@ def _run(marks: Array, stride: int, stops: Array, row: int, col: int, direction:
         word, bit = u64((start + moves) >> 5), (start + moves) & (_SPAN - 1)
         if not stops[word]:
             side = shift((direction + 1) & 3, stride)
-            stops[word] = _survey(marks, stride, here + (moves - bit) * ahead, ahead, side)
+            stops[word] = _find_stops(marks, stride, here + (moves - bit) * ahead, ahead, side)
         clear = trailing_zeros(stops[word] >> bit)
         moves += clear
         if bit + clear < _SPAN or moves >= _FARTHEST:
@@ -162,7 +162,7 @@ def _place(stops: Array, row: int, col: int, direction: int) -> int:
 
 
 @helper
-def _survey(marks: Array, stride: int, square: int, ahead: int, side: int) -> int:
+def _find_stops(marks: Array, stride: int, square: int, ahead: int, side: int) -> int:
     """The word of stops for a line of squares, which may run off the grid."""
     first, last = -1, _SPAN - 1  # A corner shows in the square before, so that is read too.
     while not stride <= square + first * ahead < len(marks) - stride:

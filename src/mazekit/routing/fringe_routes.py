@@ -22,7 +22,7 @@ from mazekit.solvers.fringe import (
     grow,
     lists_of,
     pace_for,
-    sweep,
+    search,
 )
 from mazekit.solvers.square_only.canonical import CANONICAL, PACE
 from mazekit.tilings.moves import Layout
@@ -35,7 +35,7 @@ def _route(work: Any, layout: Layout, start: int, goal: int, path: Array) -> tup
     begin(ground.marks, ground.trail, start, goal)
     ground.cost_so_far[start], Fringe(*lists).reached[0] = 0.0, start
     targets = guide_to(layout, guide, start, goal)
-    at = Progress(*sweep(arrays, layout, lists, targets, pace, FROM_ONE, EVERYTHING))
+    at = Progress(*search(arrays, layout, lists, targets, pace, FROM_ONE, EVERYTHING))
     positions, touched = CROWDED, EVERYTHING
     if at.end == ENDED:
         positions, touched = trace_back(ground.marks, layout, goal, path), at.touched
@@ -43,13 +43,13 @@ def _route(work: Any, layout: Layout, start: int, goal: int, path: Array) -> tup
     return ground.cost_so_far[goal], positions
 
 
-_sweeps = answer.bind({route: _route, estimate: by_landmarks, look_ahead: fetch_landmarks})
+_fringe_routes = answer.bind({route: _route, estimate: by_landmarks, look_ahead: fetch_landmarks})
 
 
-class Sweep(Method):
+class FringeRoutes(Method):
     """For costs that a fringe search suits."""
 
-    kernel = _sweeps.bind({WEIGHTED: True})
+    kernel = _fringe_routes.bind({WEIGHTED: True})
 
     def work(self, workspace: Workspace) -> Any:
         terrain = self.terrain
@@ -69,10 +69,10 @@ class Sweep(Method):
         grow(workspace)
 
 
-class CanonicalSweep(Sweep):
+class CanonicalRoutes(FringeRoutes):
     """For eight ways and no costs, among scattered walls."""
 
-    kernel = _sweeps.bind(CANONICAL)
+    kernel = _fringe_routes.bind(CANONICAL)
 
     def pace(self) -> Pace:
         return PACE
