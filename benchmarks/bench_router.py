@@ -14,7 +14,8 @@ from scipy import ndimage
 
 import mazekit as mk
 from benchmarks.bench_solvers import perfect, random_queries, with_pyastar2d
-from benchmarks.harness import Case, allowance
+from benchmarks.harness import Case, SelfTimed, allowance
+from mazekit.kernels import clock
 
 
 def hills(size, width, seed=11):
@@ -50,7 +51,7 @@ def even_maps():
     yield "rooms of 32", rooms(512, 32)
     yield "game map", hills(512, 9) + hills(512, 2, 12) / 4 > 0.68
     yield "city", city(512)
-    for density in (0.1, 0.3):
+    for density in (0.1, 0.2, 0.3):
         yield f"{density:.0%} walls", np.random.default_rng(11).random((512, 512)) < density
     if folder := os.environ.get("MAZEKIT_SCENARIOS"):
         for file in sorted(Path(folder).glob("*.map")):
@@ -79,9 +80,11 @@ def prepared(name, walls, costs=None, diagonal=True, count=500, target=None):
     router, queries = mk.Router(walls, costs, diagonal, threads=1), random_queries(walls, count)
     starts, goals = ends_of(queries)
     name += "" if diagonal else ", four-way"
-    yield Case(f"prepare, {name}", router.prepare, **allowance(5))
-    peers = {"solve": solve_each(walls, costs, diagonal, queries)}
+    began = clock()  # It leaves out compiling.
     router.prepare()
+    once = SelfTimed(clock() - began)
+    yield Case(f"prepare, {name}", lambda: once, **allowance(5))
+    peers = {"solve": solve_each(walls, costs, diagonal, queries)}
     job = f"{count} paths, {name}"
     yield Case(job, lambda: router.paths(starts, goals).lengths, peers, np.allclose, target)
 
@@ -146,6 +149,16 @@ def movement_range(size, limit=12):
     return Case(job, ours, {"tcod": peer}, lambda a, b: sorted(a.tolist()) == b.tolist(), 2)
 
 
+def styles():
+    walls = city(256)
+    router, ends = mk.Router(walls, diagonal=True, threads=1), ends_of(random_queries(walls, 100))
+    plain = {"plain paths": lambda: router.paths(*ends)}
+    for style in ("taut", "fewest-turns"):
+        job = f"100 paths, {style}, 256×256"
+        yield Case(job, lambda style=style: router.paths(*ends, style=style), plain, floor=True)
+    yield Case("line of sight, 100 pairs", lambda: router.visible(*ends), plain, floor=True)
+
+
 def cases(scratch):
     for name, walls in even_maps():
         yield from prepared(name, walls)
@@ -156,5 +169,6 @@ def cases(scratch):
     for terrain in terrains(256):
         yield door(*terrain)
     yield from small()
+    yield from styles()
     yield movement_range(32)
     yield movement_range(2048)

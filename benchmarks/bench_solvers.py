@@ -2,10 +2,14 @@
 
 The Moving AI rows use the `.scen` files in the folder that MAZEKIT_SCENARIOS names, with their
 maps beside them. Without it they use maps that are generated here.
+
+With diagonal moves, the fastest peer mostly does an easier job: pyastar2d and tcod's AStar cut
+corners, and pyastar2d counts a diagonal as 1.
 """
 
 import math
 import os
+from itertools import product
 from pathlib import Path
 
 import dijkstra3d
@@ -15,6 +19,7 @@ import tcod.path
 
 import mazekit as mk
 from benchmarks.harness import Case, command
+from mazekit.core.search import path_length
 from mazekit.formats.exact.scenario import read_scenario
 from mazekit.solvers.table import SOLVERS
 
@@ -60,8 +65,20 @@ def with_tcod(costs, start, goal, diagonal=False):
     return np.array([start, *found]) if found else None
 
 
-def with_tcod_graph(costs, start, goal, diagonal=False):
-    graph = tcod.path.SimpleGraph(cost=costs, cardinal=70, diagonal=99 * diagonal)
+def tcod_graph(costs, diagonal):
+    """The only peer that can be told not to cut corners, and so does the same job."""
+    if not diagonal:
+        return tcod.path.SimpleGraph(cost=costs, cardinal=70, diagonal=0)
+    graph = tcod.path.CustomGraph(costs.shape)
+    graph.add_edges(edge_map=[[0, 70, 0], [70, 0, 70], [0, 70, 0]], cost=costs)
+    for down, right in product((-1, 1), repeat=2):
+        beside = (np.roll(costs, -down, 0) > 0) & (np.roll(costs, -right, 1) > 0)
+        graph.add_edge((down, right), 99, cost=costs, condition=beside.view(np.int8))
+    graph.set_heuristic(cardinal=70, diagonal=99)
+    return graph
+
+
+def with_tcod_graph(graph, start, goal, diagonal=False):
     finder = tcod.path.Pathfinder(graph)
     finder.add_root(start)
     found = finder.path_to(goal)
@@ -85,8 +102,8 @@ def path_peers(walls, queries, costs=1, diagonal=False):
         return ~walls * np.asarray(costs, np.int8)
 
     peers = {"pyastar2d": peer(with_pyastar2d, weights)}
-    peers["tcod Pathfinder"] = peer(with_tcod_graph, small_costs)
-    if walls.size < 1 << 19:  # Its time grows much faster than the grid.
+    peers["tcod Pathfinder"] = peer(with_tcod_graph, lambda: tcod_graph(small_costs(), diagonal))
+    if walls.size < 1 << 17:  # Its time grows much faster than the grid.
         peers["tcod AStar"] = peer(with_tcod, small_costs)
     return peers
 
@@ -103,8 +120,15 @@ def paths_case(job, walls, queries, target=None, solver="shortest", costs=None, 
             return None
         return len(path) if costs is None else costs[tuple(path[1:].T)].sum()
 
+    def is_no_longer(path, other):
+        maze, length = mk.Maze(walls, path[0], path[-1]), path_length(path, True, costs)
+        legal = mk.check(maze, other, diagonal=True).valid
+        return not legal or length <= path_length(other, True, costs) * (1 + 1e-9)
+
     def check(paths, theirs):
-        if diagonal or not SOLVERS[solver].optimal:  # The peers cut corners: see `scenarios`.
+        if diagonal:  # A peer's path may cut corners. If it is legal, it is no shorter.
+            return all(map(is_no_longer, paths, theirs))
+        if not SOLVERS[solver].optimal:
             return all(map(len, paths))
         pairs = zip(map(price, paths), map(price, theirs), strict=True)
         return all(ours == other for ours, other in pairs)
@@ -118,13 +142,26 @@ def one_path(job, grid, target=None, **options):
     return paths_case(job, walls, [ends], target, **options)
 
 
-def built_case():
-    walls, start, goal = perfect(21, 21)
-    maze = mk.Maze(walls, start, goal)
+def small_case():
+    """Here each side has its map ready."""
+    walls = scattered(32, 32, 0.2)[0]
+    maze, queries = mk.Maze(walls), random_queries(walls, 100)
     weights = np.where(walls, np.inf, 1).astype(np.float32)
-    peers = {"pyastar2d": lambda: pyastar2d.astar_path(weights, start, goal)}
-    job = "shortest, 21×21 already built"
-    return Case(job, lambda: mk.solve(maze).path, peers, np.array_equal, 1)
+
+    def ours():
+        return [len(mk.solve(maze, start=a, goal=b).path) for a, b in queries]
+
+    peers = {"pyastar2d": lambda: [len(with_pyastar2d(weights, *ends)) for ends in queries]}
+    return Case("shortest, 32×32 already built, 100 queries", ours, peers, np.array_equal, 1)
+
+
+def diagonals():
+    yield one_path("shortest, diagonal, 701×701 empty", scattered(701, 701, 0), 2, diagonal=True)
+    for size, density in product((256, 701), (0.1, 0.2, 0.3, 0.38)):
+        walls, *corners = scattered(size, size, density)
+        job = f"shortest, diagonal, {size}×{size}, {density:.0%} walls"
+        yield paths_case(f"{job}, corner to corner", walls, [corners], 2, diagonal=True)
+        yield paths_case(f"{job}, 10 queries", walls, random_queries(walls, 10), 2, diagonal=True)
 
 
 def distances_case(name, grid, target=None):
@@ -211,7 +248,7 @@ def cases(scratch):
     }
     for name, grid in headline.items():
         yield one_path(f"shortest, {name}", grid, 10)
-    yield built_case()
+    yield small_case()
     for name, grid in headline.items():
         yield distances_case(name, grid, 10)
     yield from scenarios(scratch)
@@ -229,9 +266,7 @@ def cases(scratch):
     for name, grid in odd.items():
         yield one_path(f"shortest, {name}", grid)
         yield distances_case(name, grid)
-    for density in (0, 0.05, 0.3):  # The peers cut corners, which among many walls is less work.
-        job = f"shortest, diagonal, 701×701, {density:.0%} walls"
-        yield one_path(job, scattered(701, 701, density), diagonal=True)
+    yield from diagonals()
     yield one_path("shortest, 1001×1001, goal shut in", shut_in(1001))
     job = "a short query on 6001×6001"
     yield Case(job, short_queries(6001), {"on 101×101": short_queries(101)}, floor=True)
@@ -241,12 +276,11 @@ def cases(scratch):
         case = one_path(f"{solver}, 1001×1001 perfect", usual, solver=solver)
         case.peers = {"pyastar2d": case.peers["pyastar2d"]}
         yield case
-    for size in (21, 2001, 6325):
+    for size in (21, 2001):
         maze = mk.Maze(*perfect(size, size))
         walls, file = np.array(maze.walls), scratch / f"{size}.txt"
         mk.save(maze, file)
         yield touching(f"shortest, {size}×{size} built", lambda m=maze: mk.solve(m), walls)
         yield touching(f"analyze, {size}×{size}", lambda m=maze: mk.analyze(m), walls)
-        if size < 6000:
-            yield Case(f"command: analyze {size}×{size}", command("analyze", file))
-            yield Case(f"command: solve {size}×{size}", command("solve", file, "--json"))
+        yield Case(f"command: analyze {size}×{size}", command("analyze", file))
+        yield Case(f"command: solve {size}×{size}", command("solve", file, "--json"))

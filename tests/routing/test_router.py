@@ -188,7 +188,7 @@ def test_a_wide_unit_follows_changes_that_lie_far_apart():
     walls[[5, 7, 140], [5, 6, 190]] = True
     router.update(walls, wall=True)
     assert np.array_equal(router.blocked, mk.Router(walls, radius=2).blocked)
-    assert router.lengths((6, 8), (70, 70)) == INF
+    assert router.lengths((7, 8), (70, 70)) == INF
 
 
 def test_batches_of_sight_and_nearness_are_cut_into_slices(monkeypatch):
