@@ -126,5 +126,7 @@ def _read_mask(file: str) -> Array:
         return ~mazekit.load(file).walls
     try:
         return np.asarray(np.load(file).astype(bool))
+    except OSError as error:
+        raise MazeError(f"cannot read {brief(file)}: {error.strerror}") from None
     except (ValueError, EOFError, AttributeError):
         raise MazeError(f"{brief(file)} is not an array of numbers") from None
