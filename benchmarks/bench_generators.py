@@ -1,8 +1,8 @@
 """Every generator beside labmaze, SciPy or mazelib, and its options beside one pass of the data."""
 
+from functools import partial
 from importlib import import_module
 from itertools import count
-from time import perf_counter
 
 import labmaze
 import numpy as np
@@ -10,7 +10,7 @@ from scipy import ndimage, sparse
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 import mazekit as mk
-from benchmarks.harness import Case, SelfTimed, command
+from benchmarks.harness import Case, command, once
 from mazekit.generators.table import GENERATORS
 
 # mazelib's class, and a side that it finishes soon. Its Eller overflows above 127 sets.
@@ -80,21 +80,27 @@ def case(algorithm, rows, cols, peers=None, check=None, target=None, remark="", 
     return Case(job, ours, sides, check, target, (rows * cols, "cells"), floor=not peers)
 
 
-def once(side):
-    """A slow peer's side that runs once, however often it is asked."""
-    times = []
+def puzzle_cases():
+    def beside_plain(job, make, *size, mazes=1):
+        plain = {f"{mazes} plain": lambda: [mk.generate(*size, seed=n) for n in range(mazes)]}
+        return Case(job, make, plain, floor=True)
 
-    def run():
-        if not times:
-            began = perf_counter()
-            side()
-            times.append(SelfTimed(perf_counter() - began))
-        return times[0]
-
-    return run
+    for side in (30, 300):
+        for name, value, mazes in ("difficulty", "hard", 25), ("shape", "heart", 1):
+            make = partial(mk.generate, side, seed=1, **{name: value})
+            yield beside_plain(f"{name} {value}, {side}×{side}", make, side, mazes=mazes)
+    for rows in (20, 200):
+        make = partial(mk.generate, rows, text="EMMA", seed=1)
+        yield beside_plain(f"text EMMA, {rows} rows", make, rows, 4 * rows)
+        for tiling in ("square", "triangle"):
+            make = partial(mk.generate, rows, tiling=tiling, unicursal=True, seed=1)
+            yield beside_plain(f"labyrinth, {rows}×{rows} {tiling}s", make, rows)
+    make = partial(mk.series, 8, 40, count=100, graded=True, seed=1)
+    yield beside_plain("graded series of 100, 8×8 to 40×40", make, 26, mazes=1200)
 
 
 def cases(scratch):
+    yield from puzzle_cases()
     for side in (10, 100, 1000):
         peers = {"labmaze": labmaze_walls(side, 10**9).__next__}
         yield case("backtracker", side, side, peers, ours_a_tree, 25 if side > 10 else 2)

@@ -49,6 +49,20 @@ def allowance(seconds):
     return {"peers": {"the target": lambda: SelfTimed(seconds)}, "target": 1}
 
 
+def once(side):
+    """A slow side that runs once, however often it is asked."""
+    times = []
+
+    def run():
+        if not times:
+            began = perf_counter()
+            side()
+            times.append(SelfTimed(perf_counter() - began))
+        return times[0]
+
+    return run
+
+
 def measure(case):
     sides = {"mazekit": case.ours} | case.peers
     answers = {name: side() for name, side in sides.items()}  # This also warms each side.

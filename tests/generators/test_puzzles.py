@@ -147,6 +147,12 @@ def test_a_difficulty_gives_a_graded_series_its_size():
     assert [maze.shape for maze in mazes] == [mk.generate(difficulty="easy").shape] * 2
 
 
+@pytest.mark.parametrize("graded", [False, True])
+def test_a_series_refuses_its_last_size_before_any_work(graded):
+    with pytest.raises(mk.MazeError, match="past the limit"):
+        mk.series(2, 20_000, count=1000, graded=graded, progress=pytest.fail)
+
+
 def test_a_fixed_end_is_kept():
     for options in ({"shape": "circle"}, {"unicursal": True}, {"difficulty": "easy"}):
         assert mk.generate(9, seed=1, start=(9, 9), **options).start == (9, 9)

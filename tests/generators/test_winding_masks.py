@@ -9,7 +9,7 @@ import pytest
 import mazekit as mk
 from mazekit.generators import hunt_and_kill, pipeline
 from mazekit.generators.hunt_index import is_prey
-from mazekit.generators.masks import corridor_length
+from mazekit.generators.pieces import corridor_length
 from mazekit.kernels import helper
 
 LOOKS = []

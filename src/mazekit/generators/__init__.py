@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Literal, Never
 
 import numpy as np
@@ -14,7 +14,6 @@ from mazekit.core.tables import resolve
 from mazekit.errors import MazeError, flag, whole
 from mazekit.generators.building import Building
 from mazekit.generators.design import Design
-from mazekit.generators.distant_ends import has_failed
 from mazekit.generators.table import AlgorithmName, Difficulty, ShapeName
 from mazekit.kernels.rng import choose_seed
 from mazekit.tilings.table import TilingName, Wrap
@@ -59,8 +58,8 @@ def generate(
 ) -> Maze:
     """A random maze.
 
-    rows, cols: the size in cells; in squares for "noise" and "cave". Without `cols` it is as wide
-        as it is tall, or as its shape or text needs. A polar maze has `rows` rings. With a
+    rows, cols: the size in cells; in squares for "noise" and "cave". Without `cols` it has as
+        many as rows, or as its shape or text needs. A polar maze has `rows` rings. With a
         difficulty, a shape or text the size may be left out.
     algorithm: on any tiling "backtracker", "kruskal", "prim", "wilson", "aldous-broder",
         "hunt-and-kill" or "growing-tree"; on plain squares also "binary-tree", "sidewinder",
@@ -100,16 +99,18 @@ def generate(
     <Maze of 4 rings, start=(3, 0), goals=((0, 0),)>
     """
     options = options_in(locals())
-    if options and is_puzzle(options):
-        make = resolve("puzzles.grading:maker")(rows, cols, algorithm, options)
-        return make(choose_seed(seed), progress)  # type: ignore[no-any-return]
-    if rows is None:
-        raise MazeError("give the maze's size, such as 20x30 (rows, cols)")
-    if not options and (type(rows), type(cols), type(algorithm)) == (int, int, str):
-        design = _plain_design(rows, cols, algorithm)
-    else:
-        design = Design(rows, cols, algorithm, options)
-    return build(design, choose_seed(seed), progress)
+    if not options and type(rows) is type(cols) is int and type(algorithm) is str:
+        return build(_plain_design(rows, cols, algorithm), choose_seed(seed), progress)
+    return maker(rows, cols, algorithm, options)(choose_seed(seed), progress)
+
+
+def maker(
+    rows: int | None, cols: int | None, algorithm: str, options: dict[str, Any]
+) -> Callable[..., Maze]:
+    """Internal: checks a request, and gives what makes its maze from a seed and `progress`."""
+    if is_puzzle(options):
+        return resolve("puzzles.grading:puzzle_maker")(rows, cols, algorithm, options)  # type: ignore[no-any-return]
+    return partial(build, Design(rows, cols, algorithm, options))
 
 
 def options_in(arguments: dict[str, Any]) -> dict[str, Any]:
@@ -127,7 +128,7 @@ def is_puzzle(options: dict[str, Any]) -> bool:
 
 def build(design: Design, seed: int, progress: Callable[[int], object] | None = None) -> Maze:
     """Internal: the maze of a design and a seed."""
-    return _finished(_begin(design, seed), progress)
+    return _begin(design, seed).finish(progress)
 
 
 @lru_cache
@@ -139,13 +140,6 @@ def _plain_design(rows: int, cols: int, algorithm: str) -> Design:
 def _begin(design: Design, seed: int) -> Building:
     kind = Building if design.on_squares else resolve("generators.cell_building:CellBuilding")
     return kind(design, seed)
-
-
-def _finished(building: Building, progress: Callable[[int], object] | None = None) -> Maze:
-    maze = building.finish(progress)
-    if has_failed(building.workspace):
-        raise building.design.too_near()
-    return maze
 
 
 def frames(
@@ -183,7 +177,7 @@ def _film(design: Design, seed: int, count: int) -> Iterator[Maze]:
     whole_run, building = _begin(design, seed), _begin(design, seed)
     whole_run.run()
     steps = whole_run.steps
-    finished = _finished(whole_run)
+    finished = whole_run.finish()
     pauses = _pauses(_begin(design, seed), steps, count)
     for pause in pauses:
         building.run(until=pause)

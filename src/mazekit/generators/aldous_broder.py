@@ -11,7 +11,7 @@ from typing import Any
 
 from mazekit.errors import MazeError
 from mazekit.generators.lattice import FRESH, OPEN, adjacent, tunnel
-from mazekit.generators.masks import corridor_length
+from mazekit.generators.pieces import corridor_length
 from mazekit.generators.workspace import COUNT, HERE, SIZE, STEP, Plan, Workspace, plant
 from mazekit.kernels import helper, i64, u64
 from mazekit.kernels.rng import word

@@ -36,7 +36,7 @@ def remove_dead_ends(workspace: Workspace, key: int, part: int, until: int) -> b
     ahead, wanted = state[KEPT], state[_WANTED]
     for col in range(first, last):
         here = index_of(plan, row, col)
-        ways = _cures(grid, plan.lattice, here)
+        ways = _openings(grid, plan.lattice, here)
         if part == 0:
             ahead += ways != 0
         elif ways:
@@ -51,7 +51,7 @@ def remove_dead_ends(workspace: Workspace, key: int, part: int, until: int) -> b
 
 
 @helper
-def _cures(grid: Array, lattice: Lattice, here: int) -> int:
+def _openings(grid: Array, lattice: Lattice, here: int) -> int:
     """For a dead end, the ways to the neighbours that it is walled off from; else none."""
     ways = exits(grid, lattice, here)
     dead_end = (ways != 0) & (not several(ways))
@@ -63,6 +63,6 @@ def _choose(grid: Array, lattice: Lattice, here: int, ways: int, bits: int) -> t
     """A wall to open, and whether it removes a second dead end, which is the last resort."""
     single = ways
     for way in range(WAYS):
-        if ways >> way & 1 and _cures(grid, lattice, adjacent(lattice, here, way)):
+        if ways >> way & 1 and _openings(grid, lattice, adjacent(lattice, here, way)):
             single ^= 1 << way
     return pick(single or ways, bits), single == 0

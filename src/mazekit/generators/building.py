@@ -7,6 +7,7 @@ from mazekit.core.maze import Maze
 from mazekit.core.pacing import slices
 from mazekit.core.search import ENDLESS
 from mazekit.generators.design import Design
+from mazekit.generators.distant_ends import has_failed
 from mazekit.generators.pipeline import LONGEST_SLICE, build
 from mazekit.generators.workspace import FINISHED, GOAL_AT, STAGE, START_AT, Plan
 from mazekit.kernels import expect
@@ -44,6 +45,8 @@ class Building:
     def finish(self, progress: Progress = None) -> Maze:
         """The whole maze."""
         self.run(progress)
+        if self.design.stages.distant_ends and has_failed(self.workspace):
+            raise self.design.too_near()
         state, stride = self.workspace.state.tolist(), self.workspace.plan.stride
         start = divmod(state[START_AT] - stride - 1, stride)
         goal = divmod(state[GOAL_AT] - stride - 1, stride)

@@ -9,7 +9,7 @@ from mazekit.generators.building import Building, Progress
 from mazekit.generators.cell_ends import choose_ends
 from mazekit.generators.design import Design
 from mazekit.generators.lattice import CellLattice
-from mazekit.generators.masks import pieces_of
+from mazekit.generators.pieces import pieces_of_cells
 from mazekit.generators.workspace import (
     BRAID,
     FINISHED,
@@ -48,7 +48,7 @@ class CellBuilding(Building):
         if tiling.levels > 1:
             self._place_stairs(doors, cells, sites, design)
         # Sites part no pieces, so the ends can be chosen as if they were not there.
-        ranks, pieces, labels = pieces_of(tiling, doors, cells, mask is not None)
+        ranks, pieces, labels = pieces_of_cells(tiling, doors, cells, mask is not None)
         largest = tiling.unpadded(ranks) == LARGEST
         self._ends = choose_ends(tiling, cells, largest, design.options, stream(seed, _ENDS))
         if design.weave:
@@ -79,7 +79,7 @@ class CellBuilding(Building):
         usable = cells[0]
         if design.options["mask"] is not None:
             floor = Cells(tiling.name, tiling.rows, tiling.cols, wrap=tiling.wrap)
-            usable = floor.unpadded(pieces_of(floor, floor.doors, usable, True)[0]) == LARGEST
+            usable = floor.unpadded(pieces_of_cells(floor, floor.doors, usable, True)[0]) == LARGEST
         count, flights = int(np.count_nonzero(usable)), tiling.levels - 1
         share = design.stairs or max(_USUAL_STAIRS, _FEWEST_STAIRS / count)
         rolls = draws(stream(self.seed, _STAIRS), flights * count).reshape(flights, count)

@@ -13,7 +13,8 @@ from mazekit.errors import MazeError, brief, flag, one_of, real, whole
 from mazekit.generators import distant_ends
 from mazekit.generators.ends import CORNERS, ENDS, FARTHEST, RANDOM
 from mazekit.generators.lattice import Lattice
-from mazekit.generators.masks import as_mask, survey
+from mazekit.generators.masks import as_mask
+from mazekit.generators.pieces import pieces_of_squares
 from mazekit.generators.pipeline import Stages, carving_with
 from mazekit.generators.table import GENERATORS
 from mazekit.generators.workspace import LARGEST, REGISTERS, SIZE, Plan, Workspace, odds
@@ -39,8 +40,10 @@ class Design:
     plan: Plan  #: on squares; for cells see `cell_building`
 
     def __init__(
-        self, rows: int, cols: int | None, algorithm: str, options: dict[str, Any]
+        self, rows: int | None, cols: int | None, algorithm: str, options: dict[str, Any]
     ) -> None:
+        if rows is None:
+            raise MazeError("give the maze's size, such as 20x30")
         if algorithm.__class__ is not str or algorithm not in GENERATORS:
             algorithm = one_of("algorithm", algorithm, GENERATORS)
         self.algorithm = algorithm
@@ -56,15 +59,26 @@ class Design:
         self.options = generator.options
         check_options(algorithm, given, self.options)
         self.options |= {name: self._checked(name, value) for name, value in given.items()}
-        if spaces := self.options["min_distance"] > 0:
+        if self.options["min_distance"]:
             self._check_distance("ends" in given)
-        ends, masked = self.options["ends"], self.options.get("mask") is not None
-        floods = ends == "farthest" or self.options.get("solvable", False) or spaces
-        floods |= ends == "border" and masked and self.on_squares
-        foresees = self.options.get("from_start", False) and self.on_squares
-        self._stages = Stages(self.options.get("braid", 0) > 0, floods, foresees, spaces)
+        self.stages = self._stages_needed()
         if self.on_squares:
             self.plan = self._plan_squares()
+
+    def _stages_needed(self) -> Stages:
+        options, on_squares = self.options, self.on_squares
+        ends, distant = options["ends"], options["min_distance"] > 0
+        masked, solvable = options.get("mask") is not None, options.get("solvable", False)
+        tunnels = on_squares and masked and ends == "border"
+        fixed = options["start"] is not None or options["goal"] is not None
+        in_corners = ends == "corners" and self.generator.perfect and not masked and not fixed
+        return Stages(
+            braids=options.get("braid", 0) > 0,
+            floods=ends == "farthest" or solvable or distant or tunnels,
+            foresees=on_squares and options.get("from_start", False),
+            distant_ends=distant,
+            seeks_ends=on_squares and not in_corners,
+        )
 
     def _shape(
         self,
@@ -160,7 +174,7 @@ class Design:
             mask = np.empty(0, np.uint8)
             pieces = np.array([[first, last, self.rows * self.cols]], np.int64)
         else:
-            mask, pieces = survey(self.options["mask"])
+            mask, pieces = pieces_of_squares(self.options["mask"])
             row, col = np.divmod(pieces[:, :SIZE], self.cols)
             pieces[:, :SIZE] = pitch * ((row + 1) * stride + col + 1)
         return self.planned(stride, mask, pieces)
@@ -178,9 +192,24 @@ class Design:
         braid = options.get("braid", 0.0)
         chance = options.get("bias", options.get("density", 0))
         low, high = map(odds, chance if isinstance(chance, list) else (chance, chance))
-        layout = rows, self.cols, pitch, tiling.stride, lattice, (), pieces, mask
-        salt, from_start = crc32(self.algorithm.encode()), options.get("from_start", False)
-        plan = Plan(*layout, ends, start, goal, braid, salt, low, high - low, from_start=from_start)
+        plan = Plan(
+            rows=rows,
+            cols=self.cols,
+            pitch=pitch,
+            stride=tiling.stride,
+            lattice=lattice,
+            passes=(),
+            pieces=pieces,
+            mask=mask,
+            ends=ends,
+            start=start,
+            goal=goal,
+            braid=braid,
+            salt=crc32(self.algorithm.encode()),
+            chance=low,
+            leeway=high - low,
+            from_start=options.get("from_start", False),
+        )
         carving = 1
         module = import_module(f"mazekit.generators.{self.generator.module}")
         if hasattr(module, "configure"):
@@ -188,11 +217,11 @@ class Design:
         # Ends that are not connected are not far apart.
         connect = plan.anywhere and (options["solvable"] or ends == FARTHEST)
         placing, stretching = int(self.on_squares), 4 * (ends == FARTHEST)
-        if self._stages.spaces:
+        if self.stages.distant_ends:
             redraws = max(_SQUARES_DRAWN // (tiling.size + 256), 20)
             plan = plan._replace(min_distance=options["min_distance"], redraws=redraws)
             connect, stretching = False, distant_ends.PASSES
-        lays += self._stages.foresees
+        lays += self.stages.foresees
         passes = lays, carving, 2 * (braid > 0), placing, 2 * connect, stretching
         return plan._replace(passes=passes)
 
@@ -211,7 +240,7 @@ class Design:
 
     def bound(self, builder: Kernel[..., Any]) -> Kernel[..., Any]:
         """`pipeline.build`, or a kernel that calls it, for this algorithm and tiling."""
-        return self.tiling.moves.bind(carving_with(builder, self.algorithm, self._stages))
+        return self.tiling.moves.bind(carving_with(builder, self.algorithm, self.stages))
 
     def new_workspace(self, plan: Plan) -> Workspace:
         """Memory for building one maze at a time. What is never touched costs nothing."""
@@ -220,7 +249,7 @@ class Design:
             words *= (self.rows + 2) * (self.cols + 2)
         else:  # Whatever is kept for each wall is kept for each way.
             words = size * (self.tiling.ways + 1 if words > 1 else words)
-        work = np.empty(max(words, size * self._stages.floods) + _SPARE_WORDS, np.uint32)
+        work = np.empty(max(words, size * self.stages.floods) + _SPARE_WORDS, np.uint32)
         return Workspace(np.empty(size, np.uint8), work, np.zeros(REGISTERS, np.int64), plan)
 
 

@@ -4,9 +4,11 @@ from mazekit.core.marks import SEEN, WALL
 from mazekit.generators.lattice import OPEN
 from mazekit.generators.regions import FLOODS, begin_flood, flood, flood_from, flooding, tidy
 from mazekit.generators.workspace import (
+    FIRST,
     GOAL_AT,
     HERE,
     LARGEST,
+    LAST,
     SIZE,
     START_AT,
     STEP,
@@ -20,6 +22,14 @@ from mazekit.tilings.moves import DOWN, LEFT, RIGHT, UP, offset
 
 ENDS = ("corners", "border", "random", "farthest")
 CORNERS, BORDER, RANDOM, FARTHEST = range(4)
+
+
+@helper
+def place_in_corners(workspace: Workspace) -> bool:
+    """What `place_ends` does by default in a perfect maze, at a small part of its compiling."""
+    state, pieces = workspace.state, workspace.plan.pieces
+    state[START_AT], state[GOAL_AT] = pieces[0, FIRST], pieces[0, LAST]
+    return True
 
 
 @helper

@@ -60,7 +60,7 @@ def _list_walls(workspace: Workspace, key: int, half: int, until: int) -> bool:
         here = index_of(plan, row, col)
         cell = here if ON_CELLS else row * plan.cols + col
         if half == 0:
-            _enrol(workspace, cell, here)
+            _make_set(workspace, cell, here)
         if grid[u64(here)] != WALL:
             coins = i64(word(key, cell)) ^ -half
             for which in range(_onward_ways()):
@@ -77,7 +77,7 @@ def _list_walls(workspace: Workspace, key: int, half: int, until: int) -> bool:
 
 
 @helper
-def _enrol(workspace: Workspace, cell: int, here: int) -> None:
+def _make_set(workspace: Workspace, cell: int, here: int) -> None:
     """Give a cell a set of its own, unless it is in a room that an earlier cell has begun."""
     parent, plan = workspace.work, workspace.plan
     if not ON_CELLS and workspace.grid[u64(here - 1)] == OPEN:

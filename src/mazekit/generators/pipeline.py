@@ -8,7 +8,7 @@ from mazekit.core.tables import resolve
 from mazekit.generators.backtracker import carve
 from mazekit.generators.braid import remove_dead_ends
 from mazekit.generators.distant_ends import choose_distant_ends
-from mazekit.generators.ends import foresee_start, place_ends, push_apart
+from mazekit.generators.ends import foresee_start, place_ends, place_in_corners, push_apart
 from mazekit.generators.lattice import FRESH, OPEN
 from mazekit.generators.regions import FLOODS, begin_flood, dig, flood, flooding, tidy
 from mazekit.generators.table import GENERATORS
@@ -40,7 +40,8 @@ from mazekit.tilings.moves import ON_CELLS
 LONGEST_SLICE = 1 << 18
 BRAIDS = constant(False)  # A stage that is bound off is not compiled.
 FORESEES = constant(False)
-SPACES = constant(False)
+DISTANT_ENDS = constant(False)
+SEEKS_ENDS = constant(False)
 _FORESEEING = 2  # the pass of LAY
 _REDRAWS = 20  # of a maze that must be solvable, before a way is dug
 
@@ -51,14 +52,15 @@ class Stages(NamedTuple):
     braids: bool
     floods: bool
     foresees: bool  #: the start, to carve from it
-    spaces: bool  #: the ends, by `min_distance`
+    distant_ends: bool  #: for `min_distance`
+    seeks_ends: bool  #: anywhere but in the first and last cells
 
 
 @cache
 def carving_with(builder: Kernel[..., Any], algorithm: str, stages: Stages) -> Kernel[..., Any]:
     """`build`, or a kernel that calls it, with this algorithm as its `carve`."""
     algorithms_own = resolve(f"generators.{GENERATORS[algorithm].module}:carve")
-    switches = dict(zip((BRAIDS, FLOODS, FORESEES, SPACES), stages, strict=True))
+    switches = dict(zip((BRAIDS, FLOODS, FORESEES, DISTANT_ENDS, SEEKS_ENDS), stages, strict=True))
     return builder.bind({carve: algorithms_own, **switches})
 
 
@@ -105,10 +107,10 @@ def _work(workspace: Workspace, key: int, stage: int, part: int, until: int) -> 
     if FORESEES and stage == PLACE and part == _FORESEEING:
         return foresee_start(workspace, key)
     if not ON_CELLS and stage == PLACE:
-        return place_ends(workspace, key)
+        return place_ends(workspace, key) if SEEKS_ENDS else place_in_corners(workspace)
     if FLOODS and not ON_CELLS and stage == CONNECT:
         return tidy(workspace, until) if part else _connect(workspace, key, until)
-    if SPACES:
+    if DISTANT_ENDS:
         return choose_distant_ends(workspace, key, part, until)
     return push_apart(workspace, part, until) if FLOODS else True
 

@@ -41,7 +41,7 @@ class PuzzleDesign:
     def __init__(
         self, rows: int | None, cols: int | None, algorithm: str, options: dict[str, Any]
     ) -> None:
-        options = {name: value for name, value in options.items() if value is not None}
+        options = dict(options)
         algorithm = one_of("algorithm", algorithm, GENERATORS)
         if not GENERATORS[algorithm].perfect:
             raise MazeError(
@@ -179,7 +179,7 @@ def _check_labyrinth(algorithm: str, options: dict[str, Any]) -> None:
 
 def _silhouette(
     rows: int | None, cols: int | None, options: dict[str, Any]
-) -> tuple[Any, int, Any]:
+) -> tuple[Any, int | None, int | None]:
     """The picture that the options ask for, if any, and the size to fit. Those options go."""
     if len(asked := [name for name in ("shape", "text", "mask") if name in options]) > 1:
         raise MazeError(f"{' and '.join(asked)} each give the maze its outline: choose one")
@@ -187,8 +187,6 @@ def _silhouette(
     if font is not None and text is None:
         raise MazeError("font is for the letters of text")
     if shape is None and text is None:
-        if rows is None:
-            raise MazeError("give the maze's size, such as 20x30")
         return None, rows, cols
     from mazekit.puzzles import silhouettes
 

@@ -6,7 +6,7 @@ Mazes of one size and kind differ threefold in rating, so several are made and o
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from functools import lru_cache
 from typing import Any, Literal, Never
 
 import numpy as np
@@ -14,7 +14,7 @@ import numpy as np
 from mazekit.core.ends import End
 from mazekit.core.maze import Maze
 from mazekit.errors import MazeError, brief, flag, one_of, whole
-from mazekit.generators import generate, is_puzzle, options_in
+from mazekit.generators import maker, options_in
 from mazekit.generators.table import AlgorithmName, Difficulty, ShapeName
 from mazekit.kernels import expect
 from mazekit.kernels.arrays import Array
@@ -30,13 +30,14 @@ MAX_GRADED = 1000
 
 _CANDIDATES, _FOR_A_SERIES = 25, 12  # mazes made for each that is kept
 _STREAM = -8  # of the seed, for the candidates' own
+_CELLS_KEPT = 2**22  # in the designs of a graded series, which needs each of them twice
 _SIZES = {"easy": 10, "medium": 20, "hard": 30}  # cells a side, if no size is given
 _RANKS = {"easy": 0.0, "medium": 0.5, "hard": 1.0}  # among the candidates
 # The ranks of a series' first and last mazes, among those of their sizes.
 _SPANS = {None: (0.05, 0.9), "easy": (0.0, 0.3), "medium": (0.35, 0.65), "hard": (0.7, 0.99)}
 
 
-def maker(
+def puzzle_maker(
     rows: int | None, cols: int | None, algorithm: str, options: dict[str, Any]
 ) -> Callable[..., Maze]:
     """What makes `generate`'s maze for a difficulty, a shape, text or a labyrinth, from a seed."""
@@ -159,32 +160,34 @@ def mazes_of_series(
     if graded:
         yield from _graded(sizes, algorithm, seed, dict(options), report)
         return
-    for size, numbers in groupby(range(len(sizes)), sizes.__getitem__):
-        shared = is_puzzle(options) and maker(*size, algorithm, options)
-        for number in numbers:
-            own = child_seed(seed, number)
-            yield shared(own) if shared else generate(*size, algorithm, seed=own, **options)
-            report(number + 1)
+    maker_for = lru_cache(2)(lambda size: maker(size[0], size[1], algorithm, options))
+    maker_for(sizes[-1])  # A last size that is too large is refused before any work.
+    for number, size in enumerate(sizes):
+        yield maker_for(size)(child_seed(seed, number))
+        report(number + 1)
 
 
 def _graded(
     sizes: list[tuple[Any, Any]], algorithm: str, seed: int, options: dict[str, Any], report: Any
 ) -> Iterator[Maze]:
     whole("the count of a graded series", len(sizes), 1, MAX_GRADED)
-    difficulty, rated = _difficulty(options), []
-    designs = {
-        size: _rated_design(*size, algorithm, options, difficulty) for size in dict.fromkeys(sizes)
-    }
-    cells = np.array([designs[size].mask.sum() for size in sizes])
-    if cells[-1] < cells[0]:
+    difficulty, rated, counts = _difficulty(options), [], []
+
+    def design_for(size: tuple[Any, Any]) -> PuzzleDesign:
+        return _rated_design(*size, algorithm, options, difficulty)
+
+    most = design_for(sizes[-1]).mask
+    design_for = lru_cache(max(_CELLS_KEPT // most.size, 1))(design_for)
+    if most.sum() < design_for(sizes[0]).mask.sum():
         raise MazeError("a graded series gets harder: give the smaller size first")
-    expect(100 * _FOR_A_SERIES * int(cells.sum()))
+    expect(50 * _FOR_A_SERIES * len(sizes) * most.size)
     for number, size in enumerate(sizes):
-        rated.append(_ratings(designs[size], child_seed(seed, number), _FOR_A_SERIES))
+        rated.append(_ratings(design_for(size), child_seed(seed, number), _FOR_A_SERIES))
+        counts.append(design_for(size).mask.sum())
         report(number + 1)
-    ratings = np.array(rated)
+    ratings, cells = np.array(rated), np.array(counts)
     for number, candidate in _rising(ratings, _targets(ratings, cells, _SPANS[difficulty]), cells):
-        maze = designs[sizes[number]].make(_candidate(child_seed(seed, number), candidate))
+        maze = design_for(sizes[number]).make(_candidate(child_seed(seed, number), candidate))
         maze.__dict__["seed"] = None  # No call of `generate` makes it alone.
         yield maze
 
