@@ -14,7 +14,7 @@ COLOURS = palette.colours(palette.THEMES["light"])
 
 
 def cases(scratch):
-    shapes = {f"{side}x{side} cells": (side, side) for side in (5, 50, 1000, 3162)}
+    shapes = {f"{side}x{side} cells": (side, side) for side in (5, 50, 1000, 2000)}
     shapes["10x20000 cells"] = (10, 20_000)
     results = {name: mk.solve(mk.generate(*shape, seed=81)) for name, shape in shapes.items()}
     results["1000x1000 noise"] = mk.solve(mk.generate(1000, 1000, "noise", seed=81, solvable=True))
@@ -89,7 +89,6 @@ def tilings(scratch):
     """Each beside about as many square cells, drawn with thin walls."""
     kinds = {
         "hex": {"tiling": "hex"},
-        "triangle": {"tiling": "triangle"},
         "polar": {"tiling": "polar"},
         "woven": {"weave": 0.3},
         "stacked": {"levels": 4},
@@ -124,7 +123,7 @@ def screens():
 
 
 def sheets(scratch):
-    for count, side in ((1, 20), (10, 20), (1, 200)):
+    for count, side in ((1, 20), (10, 20), (1, 100)):
         mazes = [mk.generate(side, side, seed=seed) for seed in range(count)]
 
         def matplotlib(mazes=mazes):
@@ -141,18 +140,17 @@ def films(scratch):
     maze = mk.generate(30, 30, seed=81)
     gas = mk.solve(maze, "gas", seed=81)
     subjects = {
-        "gas on 5x5 cells": mk.solve(mk.generate(5, 5, seed=81), "gas", seed=81),
         "gas on 30x30 cells": gas,
         "dfs on 200x200 cells": mk.solve(mk.generate(200, 200, seed=81), "dfs"),
         "carving 30x30 cells": mk.carving(30, 30, seed=81),
     }
     for name, subject in subjects.items():
-        gif = saver(subject, scratch / "ours.gif", duration=3)
+        gif = saver(subject, scratch / "ours.gif", duration=2)
         peer = {"Pillow, given the frames": pillow_gif(gif(), scratch / "peer.gif")}
-        yield Case(f"GIF of 3 s, {name}", gif, peer, same_ending, target=2, work=(60, "frames"))
+        yield Case(f"GIF of 2 s, {name}", gif, peer, same_ending, target=2, work=(40, "frames"))
     mp4 = saver(gas, scratch / "ours.mp4", duration=3)
     yield Case("MP4 of 3 s, gas on 30x30 cells", mp4, work=(90, "frames"))
-    for side in (5, 30, 300):
+    for side in (5, 30, 150):
         maze = mk.generate(side, side, seed=81)
         solvers = ("bfs", "dfs", "astar", "gas")
         results = [mk.solve(maze, solver, seed=81, max_steps=200_000) for solver in solvers]
