@@ -31,8 +31,7 @@ from mazekit.render.scene import (
     terrain_of,
     view,
 )
-from mazekit.render.tints import Density as Density
-from mazekit.render.tints import Glow, Trace
+from mazekit.render.tints import Density, Glow, Trace
 from mazekit.solvers import replay
 from mazekit.tilings.table import TilingName, Wrap
 
