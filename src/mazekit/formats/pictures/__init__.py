@@ -17,8 +17,10 @@ from mazekit.formats.pictures import lattice, marks, own, search
 from mazekit.formats.pictures.colours import INK, NAME_THE_WALL
 from mazekit.formats.pictures.figures import plot_area
 from mazekit.formats.pictures.opening import Indexed, check_sides, decode, indexed
-from mazekit.formats.pictures.plausibility import Reading, seems_inside_out, sign_of_depth
-from mazekit.formats.pictures.search import Found, View
+from mazekit.formats.pictures.pitch import is_fine, is_regular
+from mazekit.formats.pictures.plausibility import Reading, sign_of_depth
+from mazekit.formats.pictures.search import Found
+from mazekit.formats.pictures.views import SMALL, View, is_flat, views
 from mazekit.formats.sources import vector_kind
 
 MAX_FREEFORM_PIXELS = 2**26
@@ -43,7 +45,7 @@ def read(data: bytes | Image.Image, request: Request, by_pixels: bool = False) -
         return own.with_costs(tiled, image)
     if not ours:
         _check_size(image, by_pixels)
-    picture = indexed(image) if ours or search.is_flat(image) else None
+    picture = indexed(image) if ours or is_flat(image) else None
     if picture and ours and (drawn := own.read(image, picture, request.swap_colours)):
         maze = with_ends(Maze(drawn[0].walls), request, *drawn[1], use_gaps=False)
         maze, placement = own.with_costs(maze, image), drawn[0].placement
@@ -61,11 +63,17 @@ def read_pixels(data: bytes | Image.Image, request: Request) -> Maze:
 
 def _is_occupancy_map(image: Image.Image) -> bool:
     """Whether it has map_saver's greys: 254 for free space, and 205 for unknown."""
-    if image.mode != "L" or "mazekit" in image.info:
+    if image.mode not in ("L", "LA", "P", "RGB", "RGBA") or "mazekit" in image.info:
         return False
-    share, pgm = np.divide(image.histogram(), image.width * image.height), image.format == "PPM"
-    saved = share[[0, 205, 254]].sum() > 0.999 and share[254] > 0 and (pgm or share[205] > 0)
-    return bool(saved or (pgm and share[205] > max(10 * share[204], 0) and share[250:].any()))
+    sample = image
+    if image.mode != "L":
+        size = min(image.width, 200), min(image.height, 200)
+        sample = image.resize(size, Image.Resampling.NEAREST).convert("RGBA").convert("L")
+    count = sample.histogram()
+    pgm = image.format == "PPM" and image.mode == "L"
+    others = sum(count) - count[0] - count[205] - count[254] - count[255] * bool(count[205])
+    saved = others < sum(count) / 1000 and count[254] and (pgm or count[205])
+    return bool(saved or (pgm and count[205] > 10 * count[204] and any(count[250:])))
 
 
 def _check_size(image: Image.Image, by_pixels: bool) -> None:
@@ -73,9 +81,9 @@ def _check_size(image: Image.Image, by_pixels: bool) -> None:
     if image.width * image.height > MAX_FREEFORM_PIXELS:
         x, y = (max(side // 2 - 1000, 0) for side in image.size)
         part = image.crop((x, y, min(x + 2000, image.width), min(y + 2000, image.height)))
-        view = next(search.views(part, indexed(part), ""), None)
-        regular = view and not by_pixels and search.is_regular(view.strength > INK)
-        if not (regular or (view and search.is_fine(view.strength))):
+        view = next(views(part, indexed(part), ""), None)
+        regular = view and not by_pixels and is_regular(view.strength > INK)
+        if not (regular or (view and is_fine(view.strength))):
             raise MazeError(_TOO_LARGE)
 
 
@@ -86,21 +94,21 @@ def _read_unknown(
     if picture and not by_pixels and (area := plot_area(picture)):
         top, left = area[0].start, area[1].start
         plot = image.crop((left, top, area[1].stop, area[0].stop))
-        if found := search.best_lattice(search.views(plot, indexed(plot), request.wall), []):
+        if found := search.best_lattice(views(plot, indexed(plot), request.wall), []):
             maze, (ys, xs, passage, _) = _believed(found, request)
             return maze, Placement(ys + top, xs + left, passage)
-    views = search.views(image, picture, request.wall)
+    seen = views(image, picture, request.wall)
     tried: list[View] = []
-    if not by_pixels and (found := search.best_lattice(views, tried)):
+    if not by_pixels and (found := search.best_lattice(seen, tried)):
         return _believed(found, request)
-    if not (tried := tried or list(views)):
+    if not (tried := tried or list(seen)):
         raise MazeError("the picture is all one colour, so it shows no walls")
     first, shape = tried[0], (image.height, image.width)
-    if max(shape) <= search.SMALL or (by_pixels and first.flat and search.is_fine(first.strength)):
-        whole = lattice.by_pixel(first.strength, np.s_[0 : shape[0], 0 : shape[1]])
+    if max(shape) <= SMALL or (by_pixels and first.flat and is_fine(first.strength)):
+        whole = lattice.by_pixel(first.strength)
         if whole.doubt and not by_pixels:
             raise search.doubtful(whole)
-        return _on_lattice(Found(whole, first), request)
+        return _on_lattice(whole, first, request)
     if image.width * image.height > MAX_FREEFORM_PIXELS:
         raise MazeError(_TOO_LARGE)
     return resolve("formats.pictures.pixelwise:read")(tried, shape, request, by_pixels)  # type: ignore[no-any-return]
@@ -109,16 +117,13 @@ def _read_unknown(
 def _believed(found: Found, request: Request) -> tuple[Maze, Placement]:
     """The maze, unless it seems to be other than it is drawn. Naming the wall settles that."""
     reading = found.reading
-    if not (request.wall or reading.gaps or reading.lines) and seems_inside_out(reading.walls):
-        raise MazeError(f"cannot tell whether the walls are dark or light; {NAME_THE_WALL}")
-    maze, placement = _on_lattice(found, request)
+    maze, placement = _on_lattice(reading, found.view, request)
     if reading.lines and not request.wall and (sign := sign_of_depth(maze)):
         raise MazeError(f"{sign}, which a picture cannot give; to solve it flat, {NAME_THE_WALL}")
     return maze, placement
 
 
-def _on_lattice(found: Found, request: Request) -> tuple[Maze, Placement]:
-    reading, view = found.reading, found.view
+def _on_lattice(reading: Reading, view: View, request: Request) -> tuple[Maze, Placement]:
     start, goals = marks.lattice_ends(view.picture, view.ink.tinted, reading, request.swap_colours)
     for mark in [] if request.wall else [*filter(None, [start]), *goals]:
         if reading.placement.passage > 1 and is_boxed_in(reading.walls, mark):
@@ -128,7 +133,7 @@ def _on_lattice(found: Found, request: Request) -> tuple[Maze, Placement]:
             )
     maze, (ys, xs, passage, _) = Maze(reading.walls), reading.placement
     placement = Placement(ys * view.step, xs * view.step, passage * view.step)
-    if found.straightened:
+    if ys.shape[1] > 1:  # It was straightened.
         request = _in_squares(request, reading, view.step)
     return with_ends(maze, request, start, goals, gaps=reading.gaps), placement
 

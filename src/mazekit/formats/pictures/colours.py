@@ -1,6 +1,7 @@
 """Proposals for which colours are wall. Each gives every colour a level: 0 floor, 255 wall."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -26,15 +27,16 @@ class Ink(NamedTuple):
 
 def inks(picture: Indexed, wall: str, pairs: int = 3) -> Iterator[Ink]:
     """The proposals that `wall` allows, from this many pairs of colours, likeliest first."""
-    palette, found = picture.palette, _pairs(picture, wall, pairs)
-    for walls, floor in found:
-        yield _blend(picture, walls, floor)
-    for walls, floor in found[:2]:  # Walls of many colours or a texture; a heat map for a floor.
-        reach = min(np.linalg.norm(walls - floor), 2 * _DISTINCT)
-        from_floor, from_wall = (np.linalg.norm(palette - each, axis=1) for each in (floor, walls))
-        for share in (from_floor / reach - 0.2, 1 - from_wall / reach):
-            levels = (share.clip(0, 1) * 255).astype(np.uint8)
-            yield Ink(levels, (levels < INK) & (from_floor > reach), sweeping=True)
+    counts, found = picture.counts, _pairs(picture, wall, pairs)
+    blends = (_blend(picture, *pair) for pair in found)
+    sweeps = (ink for pair in found[:2] for ink in _sweeps(picture.palette, *pair))
+    earlier: list[Array] = []
+    for ink in chain(blends, sweeps):
+        # Leave out one that only makes an earlier one's strokes a little thicker or thinner.
+        flipped = (counts[np.abs(ink.levels - each) > 180].sum() for each in earlier)
+        if all(each > counts.sum() / 500 for each in flipped) and (ink.levels > INK).any():
+            earlier.append(ink.levels.astype(int))
+            yield ink
 
 
 def hue(colours: Array) -> Array:
@@ -101,6 +103,15 @@ def _blend(picture: Indexed, wall: Array, floor: Array) -> Ink:
         along[alike & (aside > aside[marks].max())] = 0
     levels = (along.clip(0, 1) * 255).astype(np.uint8)
     return Ink(levels, tinted & (levels < INK))
+
+
+def _sweeps(palette: Array, wall: Array, floor: Array) -> Iterator[Ink]:
+    """All but the floor is wall, as with a texture; then the reverse, as under a heat map."""
+    reach = min(np.linalg.norm(wall - floor), 2 * _DISTINCT)
+    from_floor, from_wall = (np.linalg.norm(palette - each, axis=1) for each in (floor, wall))
+    for share in (from_floor / reach - 0.2, 1 - from_wall / reach):
+        levels = (share.clip(0, 1) * 255).astype(np.uint8)
+        yield Ink(levels, (levels < INK) & (from_floor > reach), sweeping=True)
 
 
 def _colour(name: str) -> Array:

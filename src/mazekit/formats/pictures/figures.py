@@ -19,6 +19,7 @@ def figures(ink: Array) -> Iterator[Array]:
     labels, low, high = _strokes(ink)
     outline = np.bincount(labels[edges(ink)], minlength=len(low))
     outline[0] = 0
+    outline[np.isclose(outline, 2 * (high - low).sum(axis=1), 0.03)] = 0  # a bare frame
     least = outline.max() / 8  # Far less is a title.
     for _ in range(3):
         seed = int(outline.argmax())
@@ -31,7 +32,8 @@ def figures(ink: Array) -> Iterator[Array]:
             strokes = allowed[labels]
             near = ndimage.label(ndimage.maximum_filter(strokes, int(1.5 * corridor) + 2))[0]
             figure = strokes & (near == near.flat[(labels == seed).argmax()])
-            yield figure
+            if np.count_nonzero(edges(figure)) > 1.5 * sum(figure[bounds(figure)].shape):
+                yield figure  # It is more than the outline of a page or a window.
         outline[labels[figure]] = 0
 
 

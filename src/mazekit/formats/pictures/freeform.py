@@ -29,8 +29,19 @@ class Enclosure(NamedTuple):
     walls: Array  #: with the outside filled in
     corridor: float
     gaps: list[Position]  #: in reading order
+    opening: float  #: the gaps' total width in pixels
     centre: Position  #: the open pixel nearest to the figure's middle, away from the walls
     has_court: bool  #: whether the centre is a room, as in a round maze
+
+
+def mended(ink: Array) -> Array:
+    """The ink with the cracks closed that a pen leaves where strokes should meet."""
+    corridor = width(~ink[bounds(ink)])
+    strokes = long_strokes(ink, 0.6 * corridor)  # Letters and arrows must not be joined up.
+    labels, count = ndimage.label(strokes, np.ones((3, 3)))
+    reach = int(corridor / 2.5) | 1
+    lowest = ndimage.minimum_filter(np.where(strokes, labels, count + 1), reach)
+    return np.asarray(ink | (lowest < ndimage.maximum_filter(labels, reach)))  # near two strokes
 
 
 def enclosure(ink: Array, figure: Array) -> Enclosure | None:
@@ -81,10 +92,18 @@ def _enclosure(ink: Array, figure: Array, box: Box, corridor: float) -> Enclosur
     def placed(at: Any) -> Position:
         return nearest_open(walls, (np.subtract(at, pad) + 0.5) * step + [s.start for s in box])
 
+    opening = step * int(np.count_nonzero(rim & ~strokes & ~beyond))
     court = bool(main[*middle] and clearance[*middle] > 0.6 * corridor / step)
     if walls.all():
         return None
-    return Enclosure(walls, corridor, sorted(map(placed, gaps)), placed(centre), court)
+    return Enclosure(
+        walls,
+        corridor,
+        sorted(map(placed, gaps)),
+        opening,
+        placed(centre),
+        court,
+    )
 
 
 def sealed(walls: Array) -> tuple[Box, Array, list[Position]] | None:

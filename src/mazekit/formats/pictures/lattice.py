@@ -4,8 +4,7 @@ A lattice is either *lines*, where thin or thick wall bands alternate with cells
 size, each wall or floor, perhaps with seams between them.
 """
 
-from collections.abc import Iterator
-from itertools import chain, product
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -21,16 +20,19 @@ from mazekit.formats.pictures.plausibility import (
     Reading,
     corners,
     is_closed,
-    is_intricate,
     is_perfect,
 )
 from mazekit.kernels.arrays import Array
 from mazekit.tilings.square import is_lattice
 
+ASTRAY = "strokes run through some of its cells"
+
 _THIN = 0.3  # of the pitch: a thinner band is a line or a seam, which need not be hit exactly
 _MIXED = 0.3  # of a square: with more of the other colour, its redrawing does not match
 _MISFITS = 0.06  # of the squares: with more that do not match, the lattice is the wrong one
 _STRETCH = 2.5  # the most that a square's sides may differ
+
+Pair = tuple[Period, Period]  # down and across
 
 
 class Bands(NamedTuple):
@@ -40,7 +42,7 @@ class Bands(NamedTuple):
     high: Array
     thin: Array  #: which are lines, to be looked for a little to either side too
 
-    def __call__(self, chosen: slice) -> "Bands":
+    def part(self, chosen: slice) -> "Bands":
         """Some of them."""
         return Bands(*(each[chosen] for each in self))
 
@@ -50,132 +52,117 @@ class Bands(NamedTuple):
         return np.asarray((self.low + self.high) / 2)
 
 
-def readings(
-    strength: Array, box: Box, figure: Array | None = None, rough: bool = False
-) -> Iterator[Reading]:
-    """The lattices that explain a box of a picture of wall levels, likeliest first.
+def read(strength: Array, box: Box, figure: Array | None = None) -> Reading | None:
+    """The coarsest lattice that explains a box of a picture of wall levels.
 
-    The pitch is taken from the `figure` alone, if there is one. A `rough` picture, such as a
-    straightened photograph, has ragged edges even where its lattice is true.
+    The pitch is taken from the `figure` alone, if there is one.
     """
     ink = strength[box] > INK if figure is None else figure[box]
-    down, across = periods(ink.T), periods(ink)
-    pairs = [[a, b] for a, b in product(down, across) if _stretch([a, b]) < _STRETCH]
+    pairs = [pair for pair in product(periods(ink.T), periods(ink)) if _stretch(pair) < _STRETCH]
     firm = 0.9 * max((a.coherence * b.coherence for a, b in pairs), default=0)
-    pairs.sort(key=lambda at: (_stretch(at) > 1.2, at[0].coherence * at[1].coherence < firm))
-    for pair in pairs:
-        coarser = all(map(_has_coarser, pair, (down, across)))
-        coherence = min(each.coherence for each in pair)
-        lines, tiles = _as_lines(strength, box, pair), _as_tiles(strength, box, pair, coarser)
-        for found in chain(lines, tiles):
-            walls = found.walls
-            repeats = max((at[1:] == at[:-1]).all(axis=1).mean() for at in (walls, walls.T))
-            # The less it is like a maze, the more exactly the edges must keep to it.
-            sure = is_closed(walls) and (rough or not found.doubt)
-            needed = 0.9 if not is_intricate(walls) else 0 if sure else REGULAR
-            if coherence > needed and not (coarser and repeats > 0.2):
-                yield _undivided(found) if repeats > 0.4 else found
+    for pair in sorted(pairs, key=lambda pair: -pair[0].pitch * pair[1].pitch):
+        # Letters and routes blur the pitch of lines, but blocks that keep to it less are chance.
+        thin = all(each.thickness < 0.4 * each.pitch for each in pair)
+        loose = pair[0].coherence * pair[1].coherence < firm
+        for kind in (_as_lines, _as_tiles) if not loose else (_as_lines,) if thin else ():
+            if (found := kind(strength, box, pair)) and _is_regular_enough(found, pair):
+                return _undivided(found)
+    return None
 
 
-def _has_coarser(period: Period, others: list[Period]) -> bool:
-    """Whether the edges also keep fairly well to a multiple of this pitch."""
-    multiples = (each.pitch / period.pitch for each in others if each.coherence > 0.65)
-    return any(each > 1.5 and abs(each / round(each) - 1) < 0.02 for each in multiples)
+def _is_regular_enough(reading: Reading, pair: Pair) -> bool:
+    """The less it is like a maze, the more exactly the edges must keep to square cells."""
+    walls, coherence = reading.walls, min(each.coherence for each in pair)
+    intricate, square = corners(walls) > 24 and is_narrow(~walls), _stretch(pair) < 1.2
+    if intricate and square:
+        return coherence > REGULAR or (is_closed(walls) and not reading.doubt)
+    return (intricate or square) and (coherence > 0.9 or is_perfect(walls))
 
 
-def _stretch(pair: list[Period]) -> float:
+def _stretch(pair: Pair) -> float:
     return max(pair[0].pitch / pair[1].pitch, pair[1].pitch / pair[0].pitch)
 
 
-def by_pixel(strength: Array, box: Box) -> Reading:
-    """Each pixel as a square."""
-    rows, cols = (np.arange(side.start, side.stop) + 0.5 for side in box)
+def by_pixel(strength: Array) -> Reading:
+    """Each pixel as a square, without any margin round a closed border."""
+    ink = strength > INK
+    box = _walled(ink, 1)
+    if not (len(lone_gaps(ink[box])) == 2 or box == bounds(ink)):  # Rows of wall alone stay.
+        box = np.s_[:, :]
+    rows, cols = (np.arange(size)[side] + 0.5 for size, side in zip(ink.shape, box, strict=True))
     walls, doubt = plausibility.settle(strength[box])
     return Reading(walls, Placement(rows[:, None], cols[None], 1), doubt)
 
 
-def _as_lines(strength: Array, box: Box, pair: list[Period]) -> Iterator[Reading]:
+def _as_lines(strength: Array, box: Box, pair: Pair) -> Reading | None:
     if not all(0.5 < each.thickness < each.pitch - 0.5 for each in pair):
-        return
+        return None
     share = max(each.thickness / each.pitch for each in pair)
     even = all(abs(each.thickness - each.pitch / 2) < 0.3 + each.pitch / 16 for each in pair)
     rows, cols = (_lines(*each, even) for each in zip(pair, box, strict=True))
     if min(len(rows.low), len(cols.low)) < 5:
-        return
-    levels, cover = _sample(strength, rows, cols)
-    kept = _walled(cover > 0.5, 1 if even else 2)
-    levels, cover, rows, cols = levels[kept], cover[kept], rows(kept[0]), cols(kept[1])
+        return None
+    levels, cover, rows, cols = _sample(strength, rows, cols, 1 if even else 2)
     if even:  # Blocks, of which every second row and column is the one to have walls.
-        yield from _judged(levels, cover, rows, cols)
-        return
+        return _judged(levels, cover, rows, cols) if is_narrow(cover < 0.5) else None
+    if any((side[::2, 1::2] > 0.5).any(axis=1).mean() < 2 / 3 for side in (cover, cover.T)):
+        return None  # Many lines hold no wall, so the pitch is a fraction of the true one.
     posts, cells = np.s_[::2, ::2], np.s_[1::2, 1::2]
     filled = cover[cells] > 1 - _MIXED / 3
-    if cover[posts].mean() < 0.5 or _is_overtone(cover, filled) or _is_overtone(cover.T, filled.T):
-        return
+    if cover[posts].mean() < 0.4 or filled.mean() > _MISFITS:
+        return None
     stray = (cover[cells] > _MIXED / 4) & ~filled
     levels[posts], levels[cells] = 255, 255 * filled
     cover[posts] = cover[cells] = 0
-    # A line along the picture's edge often falls just outside it, though walls run up to it.
+    _restore_border(levels)
+    if not (reading := _judged(levels, cover, rows, cols, lines=share < _THIN)):
+        return None
+    walls = reading.walls
+    if share < _THIN and walls[1:-1, 1:-1].mean() > 0.7:
+        return None  # squared paper, or tiles with seams
+    if share > 1 - _THIN and len(lone_gaps(walls)) != 2:
+        return None  # seams or lines, read inside out
+    if not stray.any() or (stray.mean() < 0.5 and is_perfect(walls)):
+        return reading
+    # Letters stand free, and an end's mark may not. Any more are walls off the lattice.
+    stray &= _means(long_strokes(strength > INK, pair[0].pitch), rows, cols)[cells] > _MIXED / 4
+    few = np.count_nonzero(stray) <= min(2, stray.size // 12)
+    return reading if few else None if stray.mean() > _MIXED else reading._replace(doubt=ASTRAY)
+
+
+def _restore_border(levels: Array) -> None:
+    """A line along the picture's edge often falls just outside it, though walls run up to it."""
     reached = levels[1, ::2], levels[-2, ::2], levels[::2, 1], levels[::2, -2]
     for side, met in zip(sides(levels), [np.flatnonzero(at > INK) for at in reached], strict=True):
         tip = len(met) == 2 and 0 < met[0] == met[1] - 1 < len(side) // 2 - 1  # a shape's gap
         if len(met) and not tip and (side[1::2] <= INK).all():
             side[:] = 255
-    for reading in _judged(levels, cover, rows, cols, lines=share < _THIN):
-        if filled.mean() > _MISFITS or (share < _THIN and reading.walls[1:-1, 1:-1].mean() > 0.7):
-            return  # squared paper, or tiles with seams
-        if share > 1 - _THIN and len(lone_gaps(reading.walls)) != 2:
-            return  # seams or lines, read inside out
-        if stray.any() and not is_perfect(reading.walls):
-            # Letters stand free, and an end's mark may not. Any more are walls off the lattice.
-            strokes = long_strokes(strength > INK, pair[0].pitch) * np.uint8(255)
-            stray &= _reduce(_reduce(strokes, rows).T, cols).T[cells] > 255 * _MIXED / 4
-            if stray.mean() > _MIXED:
-                return
-            if np.count_nonzero(stray) > min(2, stray.size // 12):
-                reading = reading._replace(doubt="strokes run through some of its cells")
-        yield reading
 
 
-def _as_tiles(strength: Array, box: Box, pair: list[Period], coarser: bool) -> Iterator[Reading]:
-    if any(abs(each.seam) > _THIN * each.pitch for each in pair):
-        return
+def _as_tiles(strength: Array, box: Box, pair: Pair) -> Reading | None:
     rows, cols = (_tiles(*each) for each in zip(pair, box, strict=True))
-    if min(len(rows.low), len(cols.low)) < 3:
-        return
-    levels, cover = _sample(strength, rows, cols)
-    kept = _walled(cover > 0.5, 1)
-    levels, cover, rows, cols = levels[kept], cover[kept], rows(kept[0]), cols(kept[1])
-    for reading in _judged(levels, cover, rows, cols):
-        walls = reading.walls
-        impure = np.minimum(cover, 1 - cover) > _MIXED / 4
-        if impure.mean() > 2 * _MISFITS:
-            return
-        # Small enough tiles can cover any picture, so wide passages need a better reason.
-        wide = coarser or pair[0].pitch < 4 or impure.any()
-        snug = all(
-            max(abs(bands.low[0] - side.start), abs(bands.high[-1] - side.stop)) < each.pitch / 3
-            for bands, side, each in zip((rows, cols), box, pair, strict=True)
-        )
-        even = _even_seams(strength, walls, rows, cols)
-        even = even and _even_seams(strength.T, walls.T, cols, rows)
-        if even and (snug or is_closed(walls)) and (is_narrow(walls) or not wide):
-            yield reading
-
-
-def _is_overtone(cover: Array, filled: Array) -> bool:
-    """Whether half of the inner lines hold little wall, so that the rows are cut too finely."""
-    used = ((cover[2:-1:2, 1::2] > 0.5) & ~filled[1:] & ~filled[:-1]).mean(axis=1)
-    if len(used) < 3:
-        return False
-    less, more = sorted((used[::2].mean(), used[1::2].mean()))
-    return bool((used > used.max() / 8).mean() <= 0.55 or (len(used) > 8 and less < more / 2.5))
+    if any(abs(at.seam) > _THIN * at.pitch for at in pair) or min(len(rows.low), len(cols.low)) < 3:
+        return None
+    levels, cover, rows, cols = _sample(strength, rows, cols, 1)
+    impure = np.minimum(cover, 1 - cover) > _MIXED / 4
+    if impure.mean() > 2 * _MISFITS or not (reading := _judged(levels, cover, rows, cols)):
+        return None
+    walls = reading.walls
+    # Small enough tiles can cover any picture, so wide passages need a better reason.
+    exact = not impure.any() and (pair[0].pitch >= 4 or walls.size < 200)
+    snug = all(
+        max(abs(bands.low[0] - side.start), abs(bands.high[-1] - side.stop)) < each.pitch / 3
+        for bands, side, each in zip((rows, cols), box, pair, strict=True)
+    )
+    fits = (snug or is_closed(walls)) and (exact or is_narrow(~walls))
+    turned = (strength, walls, rows, cols), (strength.T, walls.T, cols, rows)
+    return reading if fits and all(_even_seams(*each) for each in turned) else None
 
 
 def _even_seams(strength: Array, walls: Array, rows: Bands, cols: Bands) -> bool:
     """Whether open tiles are parted all alike. If only some are, those lines are walls."""
     seams = Bands(cols.high[:-1], cols.low[1:], np.ones(len(cols.low) - 1, bool))
-    inked = _reduce(_reduce(strength, rows).T, seams).T[~walls[:, 1:] & ~walls[:, :-1]]
+    inked = _means(strength, rows, seams)[~walls[:, 1:] & ~walls[:, :-1]]
     return not inked.size or bool(
         (inked > INK).mean() < 0.03 or (inked > inked.max() / 4).mean() > 0.9
     )
@@ -183,11 +170,11 @@ def _even_seams(strength: Array, walls: Array, rows: Bands, cols: Bands) -> bool
 
 def _judged(
     levels: Array, cover: Array, rows: Bands, cols: Bands, lines: bool = False
-) -> Iterator[Reading]:
+) -> Reading | None:
     """The reading, unless too many squares are part wall and part floor."""
     mixed = np.minimum(cover, 1 - cover) > _MIXED
     if mixed.mean() > _MISFITS:
-        return
+        return None
     if lines:
         mixed &= levels > 255 * _MIXED  # A finer or paler stroke is pencil.
     if is_closed(inked := levels > INK) and is_lattice(inked, strictly=False):
@@ -203,10 +190,12 @@ def _judged(
     # One square misread would spoil a perfect maze, so there a few may be forgiven.
     if mixed.any() and not (mixed.mean() < _MISFITS / 3 and is_perfect(walls)):
         doubt = f"square {tuple(np.argwhere(mixed)[0].tolist())} is partly wall"
-    if walls[1:-1, 1:-1].any() and not walls[1:-1, 1:-1].all():
-        passage = min((each.high - each.low)[1] for each in (rows, cols))
-        place = Placement(rows.middles[:, None], cols.middles[None], float(passage))
-        yield Reading(walls, place, doubt, lines)
+    if walls[1:-1, 1:-1].all() or not walls[1:-1, 1:-1].any():
+        return None
+    passage = float(min((each.high - each.low)[1] for each in (rows, cols)))
+    return Reading(
+        walls, Placement(rows.middles[:, None], cols.middles[None], passage), doubt, lines
+    )
 
 
 def _undivided(reading: Reading) -> Reading:
@@ -234,7 +223,7 @@ def _lines(period: Period, side: slice, even: bool) -> Bands:
     bands = Bands(cuts[:-1], cuts[1:], is_wall & (thickness < _THIN * pitch))
     inside = (bands.middles > side.start - 0.4) & (bands.middles < side.stop + 0.4)
     found = span(inside if even else inside & ~is_wall)
-    return bands(found if even else slice(max(found.start - 1, 0), found.stop + 1))
+    return bands.part(found if even else slice(max(found.start - 1, 0), found.stop + 1))
 
 
 def _tiles(period: Period, side: slice) -> Bands:
@@ -244,7 +233,7 @@ def _tiles(period: Period, side: slice) -> Bands:
     bands = Bands(
         cuts[:-1] + abs(seam) / 2, cuts[1:] - abs(seam) / 2, np.zeros(len(cuts) - 1, bool)
     )
-    return bands(span((bands.middles > side.start - 0.4) & (bands.middles < side.stop + 0.4)))
+    return bands.part(span((bands.middles > side.start - 0.4) & (bands.middles < side.stop + 0.4)))
 
 
 def _walled(walls: Array, step: int) -> Box:
@@ -280,16 +269,24 @@ def _is_mount(walls: Array, solid: Array, outer: int, inner: int) -> bool:
     return bool(solid[inner] and (walls[outer] | walls[inner]).all())
 
 
-def _sample(strength: Array, rows: Bands, cols: Bands) -> tuple[Array, Array]:
-    """For each square, its wall level from 0 to 255, and the share of it that is inked."""
-    levels = _reduce(_reduce(strength, rows, matched=True).T, cols, matched=True).T
-    cover = _reduce(_reduce(strength > INK, rows).T, cols).T
+def _sample(
+    strength: Array, rows: Bands, cols: Bands, step: int
+) -> tuple[Array, Array, Bands, Bands]:
+    """The squares within the outer walls: their wall levels, inked shares and bands."""
+    cover = _means(strength > INK, rows, cols)
+    kept = _walled(cover > 0.5, step)
+    cover, rows, cols = cover[kept], rows.part(kept[0]), cols.part(kept[1])
+    levels = _means(strength, rows, cols, matched=True)
     if (drawn := levels[cover > 0.5]).size:  # Thin lines come out pale.
-        levels *= 255 / max(np.quantile(drawn, 0.6), INK)
-    return levels.clip(0, 255).astype(np.uint8), cover
+        levels *= 255 / max(np.sort(drawn)[3 * drawn.size // 5], INK)
+    return levels.clip(0, 255).astype(np.uint8), cover, rows, cols
 
 
-def _reduce(pixels: Array, bands: Bands, matched: bool = False) -> Array:
+def _means(pixels: Array, rows: Bands, cols: Bands, matched: bool = False) -> Array:
+    return _reduce(_reduce(pixels, rows, matched).T, cols, matched).T
+
+
+def _reduce(pixels: Array, bands: Bands, matched: bool) -> Array:
     """A row for each band: the mean of its core, or for a thin one the strongest row near it.
 
     If `matched`, that is the strongest stripe as thick as the band, so a finer stroke is weak.

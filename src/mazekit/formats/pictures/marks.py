@@ -21,7 +21,7 @@ GREEN, BLUE, YELLOW, PURPLE, RED = range(1, 6)  # Of two marks, the earlier is t
 
 _HUES = {28: YELLOW, 75: GREEN, 180: BLUE, 262: PURPLE, 338: RED}  # where each begins
 _MOST_GOALS = 4  # More spots are likelier a dotted route.
-_MOST_SHADES = 24  # More strong colours are a heat map, whose corners would pass for marks.
+_MOST_SHADES = 24  # More colours are a heat map, whose corners would pass for marks.
 
 
 def hues(palette: Array) -> Array:
@@ -37,7 +37,7 @@ def spots(picture: Indexed, tinted: Array, reach: float, speck: float) -> dict[i
     """
     names = hues(picture.palette) * (tinted & (picture.counts > 0))
     broad = picture.counts >= max(reach**2 / 4, picture.pixels.size / 5000)
-    if np.count_nonzero((names > 0) & broad) > _MOST_SHADES:
+    if np.count_nonzero(tinted & broad) > _MOST_SHADES:
         return {}
     used = np.unique(names[names > 0]).tolist()
     return {name: _spots(picture.paint(names == name), reach, speck**2) for name in used}

@@ -85,9 +85,13 @@ def _maze(fields: dict[str, Any], image: Image.Image) -> Maze:
 
 def _checksum(image: Image.Image) -> int:
     """Of the grey levels, which stay as they are when a program only stores the colours anew."""
-    if "transparency" in image.info:  # Pillow would warn that the grey loses it.
-        image = image.convert("RGBA")
-    return zlib.crc32(image.convert("L").tobytes())
+    checksum, rows = 0, 2**18 // image.width + 1  # In strips, to spare three copies of it all.
+    for top in range(0, image.height, rows):
+        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
+        if "transparency" in image.info:  # Pillow would warn that the grey loses it.
+            strip = strip.convert("RGBA")
+        checksum = zlib.crc32(strip.convert("L").tobytes(), checksum)
+    return checksum
 
 
 def _packed(values: Array) -> str:

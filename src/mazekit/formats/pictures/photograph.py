@@ -3,23 +3,35 @@
 from collections.abc import Iterator
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 from scipy import ndimage
 
+from mazekit.core.source import Placement
 from mazekit.formats.outline import bounds
+from mazekit.formats.pictures import lattice
 from mazekit.formats.pictures.colours import INK
 from mazekit.formats.pictures.pitch import periods, width
+from mazekit.formats.pictures.plausibility import Reading, is_closed
 from mazekit.kernels.arrays import Array
 
 _ALIGNED = 0.55  # of the edges run one of two ways, if the maze is of squares
 
 
-def evened(image: Image.Image, parts: int, page_only: bool) -> Image.Image:
+def lighter_or_darker(image: Image.Image) -> str:
+    """Whether the strokes are "light" or "dark". The ground is the commoner shade near them."""
+    grey = np.asarray(image.convert("L").reduce(max(image.size) // 400 + 1), np.float32)
+    detail = (grey - ndimage.uniform_filter(grey, max(grey.shape) // 20 + 1))[_middle(grey)]
+    return "light" if (detail**3).mean() > detail.std() ** 3 / 2 else "dark"
+
+
+def evened(image: Image.Image, shade: str, parts: int, page_only: bool) -> Image.Image:
     """An RGB picture with its paper white and its ink black, whatever the light.
 
     The paper is what is left once all dark strokes narrower than 1 / `parts` of the picture are
     closed over. Shadows and the table are wider, so they turn white with it.
     """
+    if shade == "light":
+        return ImageOps.invert(evened(ImageOps.invert(image), "dark", parts, page_only))
     grey = np.asarray(image.convert("L").reduce(max(image.size) // 700 + 1))
     paper = ndimage.grey_closing(ndimage.uniform_filter(grey, 2), max(grey.shape) // parts + 2)
     rgb = np.asarray(image.resize((32, 32), Image.Resampling.BOX)) + np.float32(1)
@@ -52,8 +64,20 @@ def _page(image: Image.Image) -> Array:
     return np.asarray(page.resize(image.size, Image.Resampling.NEAREST))
 
 
-def straightened(strength: Array, figure: Array) -> Iterator[tuple[Array, Array]]:
-    """The figure seen from straight above, and the (y, x) that each of its pixels came from.
+def readings(strength: Array, figure: Array) -> Iterator[Reading]:
+    """The closed lattices that a figure shows once it is straightened."""
+    for mesh in _meshes(strength, figure):
+        level = ndimage.map_coordinates(strength, mesh, order=1)
+        strokes = ndimage.map_coordinates(figure, mesh, order=0)
+        if (found := lattice.read(level, bounds(strokes), strokes)) and is_closed(found.walls):
+            ys, xs, passage, _ = found.placement
+            at = np.array(np.broadcast_arrays(ys, xs)) - 0.5
+            ys, xs = (ndimage.map_coordinates(each, at, order=1, mode="nearest") for each in mesh)
+            yield found._replace(placement=Placement(ys + 0.5, xs + 0.5, passage))
+
+
+def _meshes(strength: Array, figure: Array) -> Iterator[Array]:
+    """For the figure as seen from straight above, the (y, x) that each pixel comes from.
 
     First comes the view with perspective and the paper's curl undone, then perspective alone.
     """
@@ -62,9 +86,8 @@ def straightened(strength: Array, figure: Array) -> Iterator[tuple[Array, Array]
     ink = ndimage.map_coordinates(figure, mesh, order=0)
     grid = np.indices(ink.shape, np.float32)
     grid += _drift(ink.T).T, _drift(ink)
-    flat = np.array([ndimage.map_coordinates(at, grid, order=1, mode="nearest") for at in mesh])
-    for each in (flat, mesh):
-        yield ndimage.map_coordinates(strength, each, order=1), each
+    yield np.array([ndimage.map_coordinates(at, grid, order=1, mode="nearest") for at in mesh])
+    yield mesh
 
 
 def _without_perspective(figure: Array, strength: Array) -> Array | None:

@@ -68,25 +68,44 @@ def _fitted(into: Array, out_of: Array, pitch: float, coherence: float) -> Perio
     return Period(fit, begin, (end - begin) % fit, coherence)
 
 
+def is_regular(ink: Array) -> bool:
+    """Whether the edges keep to a pitch both ways, and one that is on the corridors' scale."""
+    least = max(width(~ink) / 3, 3)
+    return all(
+        any(
+            least < each.pitch < side.shape[1] / 4 and each.coherence > 0.9 - 1 / each.pitch
+            for each in periods(side)
+        )
+        for side in (ink, ink.T)
+    )
+
+
+def is_fine(strength: Array) -> bool:
+    """Whether each pixel is a square: many passages are one wide, and keep to no wider pitch."""
+    ink = strength[tuple(slice(max(n // 2 - 150, 0), n // 2 + 150) for n in strength.shape)] > 127
+    walls = np.r_[runs(ink), runs(ink.T)]
+    lone = ink[1:-1, 1:-1] > (ink[:-2, 1:-1] | ink[2:, 1:-1] | ink[1:-1, :-2] | ink[1:-1, 2:])
+    if len(walls) <= ink.size / 200 or (walls == 1).mean() < 0.1:
+        return False
+    coarse = (any(each.pitch > 2.15 for each in periods(side, 0.6)) for side in (ink, ink.T))
+    narrow = is_narrow(~ink) or lone.sum() > ink.sum() / 4
+    return bool(narrow and (max(ink.shape) < 24 or not all(coarse)))
+
+
 def runs(mask: Array) -> Array:
-    """The lengths of the stretches of true, along some rows and columns, that end on both sides."""
-    found = []
-    for side in (mask, mask.T):
-        sample = side[:: len(side) // 300 + 1 | 1, :20_000]
-        row, col = np.nonzero(sample[:, 1:] != sample[:, :-1])
-        found.append(np.diff(col)[(np.diff(row) == 0) & sample[row, col + 1][:-1]])
-    return np.concatenate(found)
+    """The lengths of the stretches of true, along some of the rows, that end on both sides."""
+    sample = mask[:: len(mask) // 300 + 1 | 1, :20_000]
+    row, col = np.nonzero(sample[:, 1:] != sample[:, :-1])
+    return np.asarray(np.diff(col)[(row[1:] == row[:-1]) & sample[row, col + 1][:-1]])
 
 
 def width(mask: Array) -> float:
     """How wide the strokes or corridors of a mask are. Those that run along a row count little."""
-    lengths = runs(mask)
-    if not len(lengths):
-        return 1.0
+    lengths = np.r_[runs(mask), runs(mask.T), 1]
     return float(np.quantile(lengths, 0.15, method="inverted_cdf", weights=lengths))
 
 
-def is_narrow(walls: Array) -> bool:
-    """Whether a fair share of the passages are one square wide."""
-    lengths = runs(~walls)
-    return bool(np.count_nonzero(lengths == 1) > len(lengths) / 10)
+def is_narrow(floor: Array) -> bool:
+    """Whether a fair share of the passages are one square wide, in both directions."""
+    both = runs(floor[:300, :300]), runs(floor[:300, :300].T)
+    return all(np.count_nonzero(lengths == 1) >= len(lengths) / 10 for lengths in both)

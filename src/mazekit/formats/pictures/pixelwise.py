@@ -10,12 +10,25 @@ from mazekit.formats.outline import bounds
 from mazekit.formats.pictures import marks
 from mazekit.formats.pictures.colours import INK, NAME_THE_WALL
 from mazekit.formats.pictures.figures import figures
-from mazekit.formats.pictures.freeform import Enclosure, admitted, enclosure, enlarged, nearest_open
-from mazekit.formats.pictures.pitch import width
-from mazekit.formats.pictures.search import BY_PIXELS, View, is_regular
+from mazekit.formats.pictures.freeform import (
+    Enclosure,
+    admitted,
+    enclosure,
+    enlarged,
+    mended,
+    nearest_open,
+)
+from mazekit.formats.pictures.pitch import is_regular, width
+from mazekit.formats.pictures.search import BY_PIXELS
+from mazekit.formats.pictures.views import View
 from mazekit.kernels.arrays import Array
 from mazekit.solvers.distances import distances
 from mazekit.tilings.square import Position
+
+_OPEN = (
+    "the outline is open in many places, as if the maze wraps round, which a picture cannot give;"
+    " --format pixels solves it as it is"
+)
 
 
 def read(
@@ -25,30 +38,41 @@ def read(
     clear = [view for view in views if (forced and request.wall) or _is_clear(view)]
     for view in clear:
         ink = enlarged(view.strength > INK, view.step, shape)
-        for figure in figures(view.strength > INK):
-            if not (forced or view.evened) and is_regular(figure[bounds(figure)]):
-                raise MazeError(
-                    "the picture's edges keep to a lattice, but its walls do not redraw as one;"
-                    f" {NAME_THE_WALL}, {BY_PIXELS}"
-                )
-            if found := enclosure(ink, enlarged(figure, view.step, shape)):
-                start = admitted(found, ink, "start", request.start)
-                goal = admitted(found, ink, "goal", request.goal)
-                return _with_own_ends(found, view, request._replace(start=start, goal=goal), forced)
+        if not (found := _enclosure(view, shape, forced)):
+            continue
+        given = forced or (request.start and request.goal)
+        if not given and found.opening > 4.5 * width(~ink[bounds(ink)]):
+            raise MazeError(_OPEN)
+        start = admitted(found, ink, "start", request.start)
+        goal = admitted(found, ink, "goal", request.goal)
+        return _with_own_ends(found, view, request._replace(start=start, goal=goal), forced)
     if not clear or not (forced or (clear[0].flat and not clear[0].ink.sweeping)):
         raise MazeError(
             f"cannot tell the picture's walls from its floor; {NAME_THE_WALL}, with --format pixels"
         )
     walls = enlarged(clear[0].strength > INK, clear[0].step, shape)
-    ground = Enclosure(walls, min(width(~walls), max(shape) / 30), [], (0, 0), False)
+    ground = Enclosure(walls, min(width(~walls), max(shape) / 30), [], 0, (0, 0), False)
     return _with_own_ends(ground, clear[0], request, forced)
+
+
+def _enclosure(view: View, shape: tuple[int, int], forced: bool) -> Enclosure | None:
+    ink = view.strength > INK if forced else mended(view.strength > INK)
+    for figure in figures(ink):
+        if not (forced or view.evened) and is_regular(figure[bounds(figure)]):
+            raise MazeError(
+                "the picture's edges keep to a lattice, but its walls do not redraw as one;"
+                f" {NAME_THE_WALL}, {BY_PIXELS}"
+            )
+        if found := enclosure(*(enlarged(each, view.step, shape) for each in (ink, figure))):
+            return found
+    return None
 
 
 def _is_clear(view: View) -> bool:
     """Whether the walls are the lesser part, and little is grey or of another colour."""
     counts, levels = view.picture.counts, view.ink.levels
     grey, inked = counts[(levels > 64) & (levels < 192)].sum(), counts[levels > INK].sum()
-    others = counts[view.ink.tinted].sum() * (not view.evened)
+    others = view.coloured * (not view.evened)
     return bool(grey < counts.sum() / 4 and 0 < inked < 0.62 * counts.sum() and others < 2 * inked)
 
 

@@ -1,20 +1,21 @@
 """How much a grid of squares looks like a maze, which decides between readings that all fit."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from mazekit.core.maze import Maze
 from mazekit.core.source import Placement
+from mazekit.formats.ends import lone_gaps
 from mazekit.formats.outline import border, sides
+from mazekit.formats.pictures.pitch import is_narrow
 from mazekit.kernels.arrays import Array
 from mazekit.solvers.distances import distances
 from mazekit.tilings.square import Position
 
 _JOINED = 0.9  # of the floor; the rest may be pockets
-_LARGE = (
-    2**20
-)  # squares: a closed border or a tree of this size is no accident, so nothing is flooded
+_LARGE = 2**16  # squares: a closed border round so many is no accident, so nothing is flooded
 
 
 class Reading(NamedTuple):
@@ -27,30 +28,32 @@ class Reading(NamedTuple):
     gaps: list[Position] | None = None  #: in its outline, where that is not its border
 
 
-class Rank(NamedTuple):
-    """Greater is more like a maze."""
+class Merit(NamedTuple):
+    """How much a reading is like a maze."""
 
-    intricate: bool
-    closed: bool  #: a wall runs round it, and its floor is not all in small pieces
-    joined: bool  #: nearly all of the floor is one network
-    bare: bool  #: no corridor runs right round it, as one does round a maze read inside out
-
-
-def rank(reading: Reading) -> Rank:
-    """How much the squares look like a maze."""
-    walls = reading.walls
-    closed = is_closed(walls) or reading.gaps is not None
-    blocked = [int(side.sum()) for side in sides(walls[1:-1, 1:-1])] if closed else [9]
-    ring = min(walls.shape) > 10 and (sum(blocked) <= 2 or blocked.count(0) > 2)
-    share = 1 if closed and walls.size > _LARGE else _joined_share(walls)
-    # A few obstacles on open ground, read inside out, are closed too.
-    closed = closed and share > (_JOINED if ring else 0.2) and _wall_share(walls) < 0.85
-    return Rank(bool(reading.gaps) or is_intricate(walls), closed, share > _JOINED, not ring)
+    score: float  #: one more for each doubling of the corners that a walker can reach
+    enclosed: bool  #: narrow passages within a closed border, which is no mere frame
+    typical: bool  #: also intricate and joined, so that it cannot be an accident
+    whole: bool  #: also perfect or with two gaps, so that it holds nothing but the maze
 
 
-def seems_inside_out(walls: Array) -> bool:
-    """Whether it is mostly wall, with no border and its floor in pieces."""
-    return _wall_share(walls) > 0.5 and not is_closed(walls) and _joined_share(walls) < _JOINED
+def merit(reading: Reading) -> Merit:
+    """A maze is one network of narrow passages with many corners, inside a closed border."""
+    walls, shaped = reading.walls, reading.gaps is not None
+    closed, share = shaped or is_closed(walls), np.count_nonzero(walls) / walls.size
+    main = ~walls if closed and walls.size > _LARGE else network(walls)
+    turns, narrow = corners(main), is_narrow(main) and is_narrow(walls)
+    crowding = 0 if shaped else max(share - 0.6, 0)
+    # A corridor runs right round a maze in a frame, and round one that is read inside out.
+    inner = walls[1:-1, 1:-1] if closed else walls
+    ringed = min(inner.shape) > 9 and share > 0.2 and not border(inner).any()
+    enclosed = closed and narrow and not ringed and crowding < 0.15
+    typical = enclosed and turns > 20 and _is_most(main, walls)
+    turns = turns if typical else min(turns, 200)  # Text and textures have corners too.
+    whole = typical and (len(reading.gaps or lone_gaps(walls)) == 2 or _is_tree(main))
+    signs = 3 * closed + 2 * narrow - 4 * ringed + typical + whole - bool(reading.doubt)
+    score = math.log2((turns + 4) / walls.size ** (closed / 10)) + signs - 15 * crowding
+    return Merit(score, enclosed, typical, whole)
 
 
 def sign_of_depth(maze: Maze) -> str:
@@ -58,23 +61,16 @@ def sign_of_depth(maze: Maze) -> str:
     top, bottom, left, right = (~side for side in sides(maze.walls))
     if sum(a.sum() for a, b in ((top, bottom), (left, right)) if (a == b).all()) > 1:
         return "the gaps on opposite sides match, so the maze seems to wrap round"
+    walls = maze.walls.view(np.uint8)
+    arms = walls[1:-2:2, 2:-1:2] + walls[3::2, 2:-1:2] + walls[2:-1:2, 1:-2:2] + walls[2:-1:2, 3::2]
+    if arms.size > 100 and (arms == 1).mean() < 0.01 and (arms == 0).mean() > 0.1:
+        return "no wall has a free end, so the lines seem to outline passages that may cross"
     if maze.start and maze.goals:
         reached = distances(maze, maze.start) >= 0
-        if (
-            not reached[*np.transpose(maze.goals)].any()
-            and (~(maze.walls | reached) & (distances(maze, maze.goals[0]) < 0)).any()
-        ):
+        rest = ~(maze.walls | reached) & (distances(maze, maze.goals[0]) < 0)
+        if rest.any() and not reached[*np.transpose(maze.goals)].any():
             return "the floor is in several pieces, so the maze seems to have bridges or stairs"
     return ""
-
-
-def is_intricate(walls: Array) -> bool:
-    """Whether it has more corners than a window or a page, and room between them."""
-    return corners(walls) > 24 and _wall_share(walls) < 0.72
-
-
-def _wall_share(walls: Array) -> float:
-    return int(np.count_nonzero(walls)) / walls.size  # ten times faster than a mean
 
 
 def corners(walls: Array) -> int:
@@ -86,16 +82,13 @@ def corners(walls: Array) -> int:
 def is_closed(walls: Array) -> bool:
     """Whether the border is a wall with a few gaps at most."""
     ring = border(walls)
-    gaps = np.count_nonzero(ring > np.roll(ring, 1))
-    return bool(min(walls.shape) > 2 and gaps <= 4 and ring.mean() > 0.75)
+    gaps = np.count_nonzero(ring[1:] > ring[:-1])
+    return bool(min(walls.shape) > 2 and gaps <= 4 and np.count_nonzero(ring) > 0.75 * len(ring))
 
 
 def is_perfect(walls: Array) -> bool:
     """Whether just one way joins any two open squares, and there are too many for chance."""
-    floor = ~walls
-    links = np.count_nonzero(floor[1:] & floor[:-1]) + np.count_nonzero(floor.T[1:] & floor.T[:-1])
-    tree = links == np.count_nonzero(floor) - 1 > 24
-    return bool(tree and (walls.size > _LARGE or _joined_share(walls) == 1))
+    return _is_tree(~walls) and (walls.size > _LARGE or np.array_equal(network(walls), ~walls))
 
 
 def settle(levels: Array, blurred: bool = False) -> tuple[Array, str]:
@@ -106,28 +99,31 @@ def settle(levels: Array, blurred: bool = False) -> tuple[Array, str]:
     """
     low, high = (77, 107) if blurred else (77, 178)
     walls = levels > (low + high) // 2
-    counts = [np.count_nonzero(levels > each) for each in (25, low, high, 200)]
-    if counts[0] == counts[-1]:
+    if np.count_nonzero(levels > 25) == np.count_nonzero(levels > 200):
         return walls, ""
-    cuts = dict(zip(counts, (25, low, high, 200), strict=True))
+    cuts = {np.count_nonzero(levels > each): each for each in (25, low, high, 200)}
     choices = [levels > each for each in cuts.values()]
-    merits = [(_joined_share(each) > _JOINED, is_perfect(each)) for each in choices]
+    merits = [(_is_most(network(each), each), is_perfect(each)) for each in choices]
     if merits.count(max(merits)) == 1 and any(max(merits)):
         return choices[merits.index(max(merits))], ""
-    if counts[1] == counts[2]:
-        return walls, ""
-    grey = np.argwhere((levels > low) & (levels <= high))[0]
-    return walls, f"square {tuple(grey.tolist())} is halfway between wall and floor"
+    grey = np.argwhere((levels > low) & (levels <= high)).tolist()
+    return walls, f"square {tuple(grey[0])} is halfway between wall and floor" if grey else ""
 
 
-def _joined_share(walls: Array) -> float:
-    """How many of the open squares are one network, going by floods from two of them."""
-    floor = np.flatnonzero(~walls)
-    if not len(floor):
-        return 0.0
-    maze, share = Maze(walls), 0.0
-    for probe in floor[[len(floor) // 3, 2 * len(floor) // 3]].tolist():
-        if share <= 0.5:
+def network(walls: Array) -> Array:
+    """The largest piece of the floor, going by floods from a few of its squares."""
+    floor, maze, main = np.flatnonzero(~walls), Maze(walls), np.zeros_like(walls)
+    for probe in floor[len(floor) // 6 :: len(floor) // 3 + 1].tolist():
+        if 2 * np.count_nonzero(main) < len(floor):
             reached = distances(maze, divmod(probe, walls.shape[1])) >= 0
-            share = max(share, int(np.count_nonzero(reached)) / len(floor))
-    return share
+            main = max(main, reached, key=np.count_nonzero)
+    return main
+
+
+def _is_tree(floor: Array) -> bool:
+    links = np.count_nonzero(floor[1:] & floor[:-1]) + np.count_nonzero(floor.T[1:] & floor.T[:-1])
+    return bool(links == np.count_nonzero(floor) - 1 > 24)
+
+
+def _is_most(main: Array, walls: Array) -> bool:
+    return bool(np.count_nonzero(main) > _JOINED * np.count_nonzero(~walls))

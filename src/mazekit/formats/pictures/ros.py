@@ -58,15 +58,16 @@ def occupancy(
     mode: str = "trinary",
 ) -> Maze:
     """A map's image as a maze. The defaults are those that map_saver writes."""
-    shade, alpha = _shades(image)
-    if mode == "trinary" and alpha is not None:
-        shade = (3 * shade + alpha) / 4
+    grey, alpha = _shades(image)
+    shade = (3 * grey + alpha) / 4 if mode == "trinary" and alpha is not None else grey
     chance = shade / 100 if mode == "raw" else shade / 255 if negate else (255 - shade) / 255
     unknown = (chance >= free) & (chance <= occupied) if mode == "trinary" else chance > 1
     if mode == "scale" and alpha is not None:
         unknown = alpha < 255
-    if mode != "raw" and not negate:  # Common settings would make it free, and a robot cross it.
-        unknown |= (shade == UNKNOWN) & (chance < free)
+    # Common settings would make map_saver's unknown space free, and a robot would cross it.
+    graded = mode == "scale" and np.isin(grey, (UNKNOWN - 1, UNKNOWN + 1)).any()
+    if not (mode == "raw" or negate or graded):
+        unknown |= (grey == UNKNOWN) & (chance <= occupied)
     maze = Maze(np.where(unknown, request.unknown != "open", chance > occupied))
     rows, cols = np.ogrid[: image.height, : image.width]
     maze.source.picture = Picture(image, Placement(rows + 0.5, cols + 0.5, max(image.size) / 100))

@@ -1,48 +1,26 @@
-"""Trying each proposal (light, colours, place, straightening, lattice), and choosing among them."""
+"""Trying each proposal (view, place, straightening, lattice), and keeping the best scored."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from mazekit.core.source import Placement
 from mazekit.core.tables import resolve
 from mazekit.errors import MazeError
-from mazekit.formats.ends import lone_gaps
-from mazekit.formats.outline import border, bounds
+from mazekit.formats.outline import bounds
 from mazekit.formats.pictures import lattice
-from mazekit.formats.pictures.colours import INK, NAME_THE_WALL, Ink, inks
+from mazekit.formats.pictures.colours import INK, NAME_THE_WALL
 from mazekit.formats.pictures.figures import Box, edges, figures, grown
-from mazekit.formats.pictures.opening import Indexed, flat_rgb, indexed
-from mazekit.formats.pictures.pitch import REGULAR, is_narrow, periods, runs, width
-from mazekit.formats.pictures.plausibility import (
-    Rank,
-    Reading,
-    corners,
-    is_closed,
-    is_perfect,
-    rank,
-)
+from mazekit.formats.pictures.pitch import is_fine
+from mazekit.formats.pictures.plausibility import Merit, Reading, corners, is_closed, merit
+from mazekit.formats.pictures.views import View
 from mazekit.kernels.arrays import Array
-from mazekit.tilings.square import is_lattice
 
 BY_PIXELS = "or --format pixels to solve it pixel by pixel"
 
-_PHOTO_SIDE = 2048  # pixels, to which a larger photograph is reduced
-SMALL = 64  # pixels a side, up to which a picture with no lattice is one pixel a square
-
-
-class View(NamedTuple):
-    """A picture in some light, perhaps reduced, with a proposal for its walls' colours."""
-
-    picture: Indexed
-    ink: Ink
-    strength: Array  #: each pixel's wall level
-    step: int = 1  #: the original's pixels for each of these
-    evened: bool = False
-    flat: bool = False
+_LEAST = 3  # the score of a few obstacles on open ground
+_MOST = 0.7  # of a view's edges: a reading that holds so many leaves no room for another maze
 
 
 class Found(NamedTuple):
@@ -50,53 +28,14 @@ class Found(NamedTuple):
 
     reading: Reading
     view: View
-    straightened: bool = False
+    merit: Merit
+    box: Box  #: the pixels that it covers
+    share: float  #: of the view's edges, which lie in that box
 
-
-def is_flat(image: Image.Image) -> bool:
-    """Whether it has the even colours of a drawing, rather than a photograph's grain and shade."""
-    size = min(image.width, 256), min(image.height, 256)
-    middle = [side * share for share in (0.15, 0.85) for side in image.size]  # A table is even too.
-    sample = flat_rgb(image.resize(size, Image.Resampling.NEAREST, tuple(middle)))  # type: ignore[arg-type]
-    grain = np.clip(
-        4000 // max(image.size), 4, 24
-    )  # JPEG leaves no even colour in a small drawing.
-    pixels = np.asarray(sample).reshape(-1, 3) // grain
-    counts = np.sort(np.unique(pixels @ (1 << 16, 1 << 8, 1), return_counts=True)[1])
-    return bool(counts[-4:].sum() > 0.55 * counts.sum() or max(image.size) <= SMALL)
-
-
-def views(image: Image.Image, picture: Indexed | None, wall: str) -> Iterator[View]:
-    """Each way of seeing the picture, the likeliest first. `picture` is given if it is flat."""
-    if picture:
-        for ink in _distinct(inks(picture, wall), picture.counts):
-            yield View(picture, ink, picture.paint(ink.levels), flat=True)
-        two = np.sort(picture.counts)[-2:].sum() > 0.9 * picture.pixels.size  # so no shadow
-        if two or max(image.size) <= SMALL:
-            return
-    from mazekit.formats.pictures.photograph import evened
-
-    step = -(-max(image.size) // _PHOTO_SIDE)
-    small = flat_rgb(image).reduce(step)
-    for parts in () if wall.lower() not in ("", "dark") else (12,) if picture else (7, 25):
-        seen = indexed(evened(small, parts, page_only=parts < 20))
-        for ink in islice(inks(seen, "dark"), 1):
-            yield View(seen, ink, seen.paint(ink.levels), step, evened=True)
-    if not picture:
-        seen = indexed(small)
-        for ink in _distinct(inks(seen, wall, pairs=1 if step > 1 else 3), seen.counts):
-            yield View(seen, ink, seen.paint(ink.levels), step)
-
-
-def _distinct(proposed: Iterator[Ink], counts: Array) -> Iterator[Ink]:
-    """Without those that only make an earlier one's strokes a little thicker or thinner."""
-    earlier: list[Array] = []
-    for ink in proposed:
-        levels = ink.levels.astype(int)
-        flipped = (counts[np.abs(levels - each) > 180].sum() for each in earlier)
-        if all(each > counts.sum() / 500 for each in flipped) and (levels > INK).any():
-            earlier.append(levels)
-            yield ink
+    @property
+    def score(self) -> float:
+        """Its merit, less something for what it leaves out, unless that may be a title."""
+        return self.merit.score - (0 if self.merit.typical else 4 * (1 - self.share))
 
 
 def best_lattice(seen: Iterator[View], tried: list[View]) -> Found | None:
@@ -104,30 +43,23 @@ def best_lattice(seen: Iterator[View], tried: list[View]) -> Found | None:
 
     Raises `MazeError` if that one leaves a doubt. The views that were looked at go in `tried`.
     """
-    best: tuple[tuple[bool, ...], Found] | None = None
-    plain = 4  # How many views may give squares that are unlike a maze: two pairs of colours.
-    for view in seen:
+    found: list[Found] = []
+    best, top = None, _LEAST
+    for number, view in enumerate(seen):
         tried.append(view)
-        # Other colours can hide a doubt, but not settle it. Only a photograph's light can.
-        if best and all(best[0][:-1]) and (best[1].view.flat or view.ink.sweeping):
-            continue
-        for found in _readings(view):
-            found = found._replace(reading=_sealed(found.reading))
-            walls, merit = found.reading.walls, rank(found.reading)
-            if not (all(merit[:3]) or (len(tried) <= plain and _is_plain(found, merit))):
-                continue
-            score = *merit, not found.reading.doubt
-            gaps = found.reading.gaps or lone_gaps(walls)
-            if all(score) and (len(gaps) == 2 or is_perfect(walls)):  # so no frame round the maze
-                return found
-            if not best or score > best[0] or (score == best[0] and _is_within(found, best[1])):
-                best = score, found
-                plain = min(plain, len(tried) + len(tried) % 2) if any(merit[1:3]) else plain
-        if best and all(best[0]):
+        # Dark walls are likelier than light ones, and one pair of colours than the next.
+        handicap = 0.4 * (number % 2) + 0.45 * min(number // 2, 2) + view.ink.sweeping
+        for each in filter(_is_credible, _readings(view)):
+            found.append(each)
+            if each.score - handicap > top:
+                best, top = each, each.score - handicap
+        if best and _is_settled(best, len(tried)):
             break
-    if best and best[1].reading.doubt:
-        raise doubtful(best[1].reading)
-    return best[1] if best else None
+    if best and best.reading.doubt:
+        raise doubtful(best.reading)
+    if best and any(_is_second_maze(each, best) for each in found):
+        raise MazeError("the picture shows more than one maze; crop it to the one to solve")
+    return best
 
 
 def doubtful(reading: Reading) -> MazeError:
@@ -137,145 +69,90 @@ def doubtful(reading: Reading) -> MazeError:
     )
 
 
-def is_regular(ink: Array) -> bool:
-    """Whether the edges keep to a pitch both ways."""
-    return all(
-        any(3 < each.pitch < side.shape[1] / 4 for each in periods(side, REGULAR))
-        for side in (ink, ink.T)
+def _is_credible(found: Found) -> bool:
+    """Squares that are unlike a maze are believed only if the picture shows little else."""
+    view, reading = found.view, found.reading
+    if reading.doubt and reading.placement.passage < 4 and not found.merit.whole:
+        return False  # Small enough squares cover any picture.
+    plain = view.flat and view.coloured < 0.4 * view.strength.size
+    alone = found.share > 0.5 and not view.ink.sweeping
+    return found.merit.typical or (alone and (found.merit.enclosed or plain))
+
+
+def _is_settled(best: Found, views: int) -> bool:
+    """Whether more views need no trial. Much of another colour may be more of the walls."""
+    view, reading, like = best.view, best.reading, best.merit
+    clear = like.typical or (views > 1 and like.enclosed and reading.placement.passage >= 4)
+    plain = views > 2 or not view.coloured or view.coloured < np.count_nonzero(view.strength > INK)
+    return bool(clear and plain and not reading.doubt)
+
+
+def _is_second_maze(other: Found, best: Found) -> bool:
+    apart = any(
+        a.stop <= b.start or b.stop <= a.start for a, b in zip(other.box, best.box, strict=True)
     )
-
-
-def is_fine(strength: Array) -> bool:
-    """Whether each pixel is a square: many passages are one wide, and keep to no wider pitch."""
-    ink = strength[tuple(slice(max(n // 2 - 300, 0), n // 2 + 300) for n in strength.shape)] > 127
-    passages, walls = runs(~ink), runs(ink)
-    lone = ink[1:-1, 1:-1] > (ink[:-2, 1:-1] | ink[2:, 1:-1] | ink[1:-1, :-2] | ink[1:-1, 2:])
-    if min(len(passages), len(walls)) <= ink.size / 200 or not (
-        is_narrow(ink) or lone.sum() > ink.sum() / 4
-    ):
-        return False
-    coarse = (any(each.pitch > 2.15 for each in periods(side, 0.6)) for side in (ink, ink.T))
-    return bool((walls == 1).mean() > 0.1 and (max(ink.shape) < 24 or not all(coarse)))
+    alike = other.merit.whole and other.merit.score > best.merit.score - 1
+    return apart and alike and not np.array_equal(other.reading.walls, best.reading.walls)
 
 
 def _readings(view: View) -> Iterator[Found]:
-    """For each place where the maze may be, the coarsest lattice that explains it."""
-    strength = view.strength
-    whole, drawn = (slice(0, len(strength)), slice(0, strength.shape[1])), bounds(strength > INK)
-    if view.flat and is_fine(strength):
-        framed = is_closed(strength[drawn] > INK) and (border(strength) <= INK).all()
-        yield Found(lattice.by_pixel(strength, drawn if framed else whole), view)
+    """The lattices that explain each place where the maze may be, until one is certain."""
+    if view.flat and is_fine(view.strength):
+        yield _scored(lattice.by_pixel(view.strength), view)
         return
-    done: list[Box] = []
-    if view.evened:  # A photograph is never quite level, so it is always straightened.
-        for figure in figures(strength > INK):
-            if np.count_nonzero(edges(figure)) > 1.5 * sum(figure[bounds(figure)].shape):
-                yield from _straightened(view, figure)
-        return
-    total = np.count_nonzero(edges(strength > INK))
-    for box in (whole, drawn, bounds((strength > INK // 4) | view.picture.paint(view.ink.tinted))):
-        if box not in done:
+    for box, figure in _places(view):
+        for reading in map(_sealed, _lattices(view, box, figure)):
+            yield (found := _scored(reading, view))
+            if not reading.doubt and found.merit.whole and found.share > _MOST:
+                return
+            if not reading.doubt and is_closed(reading.walls):
+                break
+
+
+def _scored(reading: Reading, view: View) -> Found:
+    ys, xs, passage, _ = reading.placement
+    rows, cols = (slice(int(at.min()), int(at.max()) + 1) for at in (ys, xs))
+    box = grown((rows, cols), int(passage), view.strength.shape)
+    share = 1.0
+    if view.strength[box].shape != view.strength.shape:
+        outline = edges(view.strength > INK)
+        share = float(np.count_nonzero(outline[box]) / (np.count_nonzero(outline) + 1))
+    return Found(reading, view, merit(reading), box, share)
+
+
+def _places(view: View) -> Iterator[tuple[Box, Array | None]]:
+    """Each place's box, and its strokes if they are not all of those in the box."""
+    ink = view.strength > INK
+    done = [(slice(0, ink.shape[0]), slice(0, ink.shape[1]))]
+    yield done[0], None
+    for faint in (False, True):  # Pale seams and marks may lie beyond the last wall.
+        drawn = (view.strength > INK // 4) | view.picture.paint(view.ink.tinted) if faint else ink
+        if (box := bounds(drawn)) not in done:
             done.append(box)
-            for reading in _coarser(lattice.readings(strength, box)):
-                yield Found(reading, view)
-                if (
-                    is_closed(reading.walls)
-                    and len(lone_gaps(reading.walls)) == 2
-                    and not reading.doubt
-                ):
-                    return  # It is no frame, so the maze is not some part of it.
-    ink = strength > INK
-    for carved in (False, True)[
-        : 1 + (view.flat and ink.mean() > 0.6)
-    ]:  # Wall may lie all round the passages.
-        for figure in figures(ink ^ carved):
-            size = np.count_nonzero(edges(figure))
-            box = grown(bounds(figure), int(width(figure)) if carved else 0, ink.shape)
-            if size < 1.5 * sum(figure[box].shape):  # only the outline of a page or a window
-                continue
-            level = next(lattice.readings(strength, box, None if carved else figure), None)
-            if level and size < 0.7 * total and all(rank(level)):
-                _check_alone(strength, level, box, figures(ink ^ carved))
-            if level and (size > total / 2 or _stands_alone(level)):
-                yield Found(level, view)
-            if level and is_closed(level.walls) and not level.doubt:
-                continue
-            if not (view.ink.sweeping or carved) and figure[box].mean() < 0.7:
-                yield from _straightened(view, figure)
+            yield box, None
+    for figure in figures(ink):
+        yield bounds(figure), figure
 
 
-def _stands_alone(reading: Reading) -> bool:
-    """Whether a small part of a picture is a whole maze, and not a patch of a larger one."""
-    shaped = is_lattice(reading.walls, strictly=False) or len(lone_gaps(reading.walls)) == 2
-    return shaped and all(rank(reading)[1:3])
-
-
-def _coarser(readings: Iterator[Reading]) -> Iterator[Reading]:
-    """The first reading, and any coarser: a route in the walls' colour halves the pitch."""
-    size = np.inf
-    for reading in islice(readings, 3):
-        if reading.walls.size < size / 2:
-            size = reading.walls.size
-            yield reading
-
-
-def _check_alone(strength: Array, reading: Reading, box: Box, others: Iterable[Array]) -> None:
-    """Refuse a page that has another maze beside this one."""
-    taken = np.zeros(strength.shape, bool)
-    taken[box] = True
-    for figure in [each for each in others if not taken[bounds(each)].any()]:
-        other = next(lattice.readings(strength, bounds(figure), figure), None)
-        walls = other.walls if other and all(rank(other)) else reading.walls
-        large = walls.size > reading.walls.size / 2 and is_lattice(walls)
-        if large and len(lone_gaps(walls)) in (0, 2) and not np.array_equal(walls, reading.walls):
-            raise MazeError("the picture shows more than one maze; crop it to the one to solve")
-
-
-def _straightened(view: View, figure: Array) -> Iterator[Found]:
-    from scipy import ndimage
-
-    from mazekit.formats.pictures.photograph import straightened
-
-    for strength, mesh in straightened(view.strength, figure):
-        strokes = ndimage.map_coordinates(figure, mesh, order=0)
-        for reading in islice(lattice.readings(strength, bounds(strokes), strokes, rough=True), 1):
-            ys, xs, passage, _ = reading.placement
-            at = np.array(np.broadcast_arrays(ys, xs)) - 0.5
-            ys, xs = (ndimage.map_coordinates(each, at, order=1, mode="nearest") for each in mesh)
-            # In a drawing, walls that keep to no lattice are better read pixel by pixel.
-            if is_closed(reading.walls) and not (reading.doubt and view.flat):
-                place = Placement(ys + 0.5, xs + 0.5, passage)
-                yield Found(reading._replace(placement=place), view, straightened=True)
+def _lattices(view: View, box: Box, figure: Array | None) -> Iterator[Reading]:
+    """A place as it lies, and then straightened. A photograph is never quite level."""
+    if not view.evened and (level := lattice.read(view.strength, box, figure)):
+        yield level
+    if figure is not None and not view.ink.sweeping and figure[box].mean() < 0.7:
+        for reading in resolve("formats.pictures.photograph:readings")(view.strength, figure):
+            # Walls that keep to no lattice are better read pixel by pixel.
+            if not (reading.doubt and (view.flat or reading.doubt == lattice.ASTRAY)):
+                yield reading
 
 
 def _sealed(reading: Reading) -> Reading:
     """With the outside filled in, if it is a lattice in some other shape than a rectangle."""
     walls, (ys, xs, passage, _) = reading.walls, reading.placement
-    if is_closed(walls) or passage == 1 or corners(walls) < 60:
+    if is_closed(walls) or corners(walls) < 60:
         return reading
     if not (found := resolve("formats.pictures.freeform:sealed")(walls)):
         return reading
     (rows, cols), walls, gaps = found
     return reading._replace(
         walls=walls, placement=Placement(ys[rows], xs[:, cols], passage), gaps=gaps
-    )
-
-
-def _is_within(inner: Found, outer: Found) -> bool:
-    """Whether one reading is the other without a frame."""
-    less, more = inner.reading.walls, outer.reading.walls
-    alike = inner.view is outer.view and is_closed(less)
-    return alike and less.size < more.size and corners(less) > corners(more) / 2
-
-
-def _is_plain(found: Found, merit: Rank) -> bool:
-    """Whether the picture shows little else, so that squares unlike a maze can be believed."""
-    reading, view, straightened = found
-    if view.ink.sweeping or (reading.doubt and reading.placement.passage < 4):
-        return False
-    if not (merit.intricate or merit.joined or reading.walls.size < 200):
-        return False
-    tinted = view.picture.counts[view.ink.tinted].sum() / view.strength.size
-    return bool(merit.closed and merit.intricate) or (
-        view.flat and not straightened and tinted < 0.4
     )

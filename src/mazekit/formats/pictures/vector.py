@@ -30,7 +30,7 @@ def svg(data: bytes) -> tuple[Image.Image, float]:
         box = re.split(r"[\s,]+", root.get("viewBox", "").strip())[2:] or ["", ""]
         size = [_length(root.get(side, "")) for side in ("width", "height")]
         size = size if all(size) else [_length(each) for each in box]
-        zoom = _zoom(max(size)) if all(size) else 1
+        zoom = _zoom(max(size), len(data)) if all(size) else 1
         width, height = (max(round(each * zoom), 1) if all(size) else _SIDE[0] for each in size)
         text = ElementTree.tostring(root, "unicode")
         drawn = resvg.svg_to_bytes(text, width=width, height=height, dpi=96, skip_system_fonts=True)
@@ -47,7 +47,7 @@ def pdf(data: bytes) -> tuple[Image.Image, float]:
     try:
         with _ONE_AT_A_TIME, pdfium.PdfDocument(data) as document:
             page = document[0]
-            zoom = _zoom(max(page.get_size()))
+            zoom = _zoom(max(page.get_size()), len(data))
             return page.render(scale=zoom).to_pil().convert("RGB"), zoom
     except (pdfium.PdfiumError, ValueError, MazeError) as error:
         raise undecodable("PDF", error) from None
@@ -58,6 +58,10 @@ def _length(text: str) -> float:
     return float(found[1]) * _UNITS.get(found[2], 0) if found else 0
 
 
-def _zoom(side: float) -> float:
-    """A whole number where that will do, so that lines keep to the pixels."""
-    return min(math.ceil(_SIDE[0] / side), _SIDE[1] / side)
+def _zoom(side: float, size: int) -> float:
+    """A whole number where that will do, so that lines keep to the pixels.
+
+    A file of few bytes has few walls, so it needs few pixels, however large it claims to be.
+    """
+    most = min(max(16 * math.sqrt(size), 1.25 * _SIDE[0]), _SIDE[1])
+    return min(math.ceil(_SIDE[0] / side), most / side)
