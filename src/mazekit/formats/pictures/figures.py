@@ -26,7 +26,11 @@ def figures(ink: Array) -> Iterator[Array]:
         if outline[seed] <= least:
             return
         corridor = width(labels[tuple(map(slice, low[seed], high[seed]))] != seed)
-        long = (high - low).max(axis=1) > min(2 * corridor, (high - low)[seed].max() / 2)
+        inside, size = (
+            ((low > low[seed]) & (high < high[seed])).all(axis=1),
+            (high - low).max(axis=1),
+        )
+        long = size > np.minimum(2 * corridor, size[seed] / np.where(inside, 8, 2))
         frames = ((low < low[seed]) & (high > high[seed])).all(axis=1)
         for allowed in [long & ~frames, long][: 1 + frames.any()]:
             strokes = allowed[labels]

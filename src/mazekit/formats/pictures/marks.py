@@ -36,7 +36,7 @@ def spots(picture: Indexed, tinted: Array, reach: float, speck: float) -> dict[i
     Those no wider than a `speck` are left out, since JPEG makes them.
     """
     names = hues(picture.palette) * (tinted & (picture.counts > 0))
-    broad = picture.counts >= max(reach**2 / 4, picture.pixels.size / 5000)
+    broad = picture.counts >= max(reach**2 / 8, picture.pixels.size / 5000)
     if np.count_nonzero(tinted & broad) > _MOST_SHADES:
         return {}
     used = np.unique(names[names > 0]).tolist()

@@ -82,7 +82,7 @@ def is_regular(ink: Array) -> bool:
 
 def is_fine(strength: Array) -> bool:
     """Whether each pixel is a square: many passages are one wide, and keep to no wider pitch."""
-    ink = strength[tuple(slice(max(n // 2 - 150, 0), n // 2 + 150) for n in strength.shape)] > 127
+    ink = _middle(strength, 200) > 127
     walls = np.r_[runs(ink), runs(ink.T)]
     lone = ink[1:-1, 1:-1] > (ink[:-2, 1:-1] | ink[2:, 1:-1] | ink[1:-1, :-2] | ink[1:-1, 2:])
     if len(walls) <= ink.size / 200 or (walls == 1).mean() < 0.1:
@@ -95,7 +95,7 @@ def is_fine(strength: Array) -> bool:
 def runs(mask: Array) -> Array:
     """The lengths of the stretches of true, along some of the rows, that end on both sides."""
     sample = mask[:: len(mask) // 300 + 1 | 1, :20_000]
-    row, col = np.nonzero(sample[:, 1:] != sample[:, :-1])
+    row, col = np.divmod(np.flatnonzero(sample[:, 1:] != sample[:, :-1]), max(len(sample.T) - 1, 1))
     return np.asarray(np.diff(col)[(row[1:] == row[:-1]) & sample[row, col + 1][:-1]])
 
 
@@ -107,5 +107,10 @@ def width(mask: Array) -> float:
 
 def is_narrow(floor: Array) -> bool:
     """Whether a fair share of the passages are one square wide, in both directions."""
-    both = runs(floor[:300, :300]), runs(floor[:300, :300].T)
+    both = runs(part := _middle(floor, 100)), runs(part.T)
     return all(np.count_nonzero(lengths == 1) >= len(lengths) / 10 for lengths in both)
+
+
+def _middle(grid: Array, side: int) -> Array:
+    top, left = (max((size - side) // 2, 0) for size in grid.shape)
+    return grid[top : top + side, left : left + side]

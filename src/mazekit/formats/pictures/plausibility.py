@@ -15,7 +15,8 @@ from mazekit.solvers.distances import distances
 from mazekit.tilings.square import Position
 
 _JOINED = 0.9  # of the floor; the rest may be pockets
-_LARGE = 2**16  # squares: a closed border round so many is no accident, so nothing is flooded
+_LARGE = 2**14  # squares: so many with as many links as a tree are one, so nothing is flooded
+_HUGE = 2**20  # squares: nor is anything flooded within a closed border round so many
 
 
 class Reading(NamedTuple):
@@ -32,8 +33,9 @@ class Merit(NamedTuple):
     """How much a reading is like a maze."""
 
     score: float  #: one more for each doubling of the corners that a walker can reach
+    joined: bool  #: nearly all of the floor is one network
     enclosed: bool  #: narrow passages within a closed border, which is no mere frame
-    typical: bool  #: also intricate and joined, so that it cannot be an accident
+    typical: bool  #: both of those, and intricate, so that it cannot be an accident
     whole: bool  #: also perfect or with two gaps, so that it holds nothing but the maze
 
 
@@ -41,19 +43,21 @@ def merit(reading: Reading) -> Merit:
     """A maze is one network of narrow passages with many corners, inside a closed border."""
     walls, shaped = reading.walls, reading.gaps is not None
     closed, share = shaped or is_closed(walls), np.count_nonzero(walls) / walls.size
-    main = ~walls if closed and walls.size > _LARGE else network(walls)
+    perfect = is_perfect(walls)
+    main = ~walls if perfect or (closed and walls.size > _HUGE) else network(walls)
     turns, narrow = corners(main), is_narrow(main) and is_narrow(walls)
     crowding = 0 if shaped else max(share - 0.6, 0)
     # A corridor runs right round a maze in a frame, and round one that is read inside out.
     inner = walls[1:-1, 1:-1] if closed else walls
     ringed = min(inner.shape) > 9 and share > 0.2 and not border(inner).any()
-    enclosed = closed and narrow and not ringed and crowding < 0.15
-    typical = enclosed and turns > 20 and _is_most(main, walls)
+    joined, enclosed = _is_most(main, walls), closed and narrow and not ringed and crowding < 0.15
+    typical = joined and enclosed and turns > 20
+    whole = typical and (perfect or len(reading.gaps or lone_gaps(walls)) == 2)
     turns = turns if typical else min(turns, 200)  # Text and textures have corners too.
-    whole = typical and (len(reading.gaps or lone_gaps(walls)) == 2 or _is_tree(main))
-    signs = 3 * closed + 2 * narrow - 4 * ringed + typical + whole - bool(reading.doubt)
-    score = math.log2((turns + 4) / walls.size ** (closed / 10)) + signs - 15 * crowding
-    return Merit(score, enclosed, typical, whole)
+    signs = 3 * closed + 2 * narrow - 4 * ringed + enclosed + typical + whole - bool(reading.doubt)
+    tightness = -0.1 * math.log2(walls.size) * closed  # which takes a maze from its frame
+    score = math.log2(turns + 4) + signs + tightness - 15 * crowding
+    return Merit(score, joined, enclosed, typical, whole)
 
 
 def sign_of_depth(maze: Maze) -> str:
@@ -88,7 +92,10 @@ def is_closed(walls: Array) -> bool:
 
 def is_perfect(walls: Array) -> bool:
     """Whether just one way joins any two open squares, and there are too many for chance."""
-    return _is_tree(~walls) and (walls.size > _LARGE or np.array_equal(network(walls), ~walls))
+    floor = ~walls
+    links = np.count_nonzero(floor[1:] & floor[:-1]) + np.count_nonzero(floor.T[1:] & floor.T[:-1])
+    tree = links == np.count_nonzero(floor) - 1 > 24
+    return bool(tree and (walls.size > _LARGE or np.array_equal(network(walls), floor)))
 
 
 def settle(levels: Array, blurred: bool = False) -> tuple[Array, str]:
@@ -98,8 +105,8 @@ def settle(levels: Array, blurred: bool = False) -> tuple[Array, str]:
     A `blurred` wall may be half as strong as the others.
     """
     low, high = (77, 107) if blurred else (77, 178)
-    walls = levels > (low + high) // 2
-    if np.count_nonzero(levels > 25) == np.count_nonzero(levels > 200):
+    walls = levels > 25
+    if np.count_nonzero(walls) == np.count_nonzero(levels > 200):
         return walls, ""
     cuts = {np.count_nonzero(levels > each): each for each in (25, low, high, 200)}
     choices = [levels > each for each in cuts.values()]
@@ -107,6 +114,7 @@ def settle(levels: Array, blurred: bool = False) -> tuple[Array, str]:
     if merits.count(max(merits)) == 1 and any(max(merits)):
         return choices[merits.index(max(merits))], ""
     grey = np.argwhere((levels > low) & (levels <= high)).tolist()
+    walls = levels > (low + high) // 2
     return walls, f"square {tuple(grey[0])} is halfway between wall and floor" if grey else ""
 
 
@@ -118,11 +126,6 @@ def network(walls: Array) -> Array:
             reached = distances(maze, divmod(probe, walls.shape[1])) >= 0
             main = max(main, reached, key=np.count_nonzero)
     return main
-
-
-def _is_tree(floor: Array) -> bool:
-    links = np.count_nonzero(floor[1:] & floor[:-1]) + np.count_nonzero(floor.T[1:] & floor.T[:-1])
-    return bool(links == np.count_nonzero(floor) - 1 > 24)
 
 
 def _is_most(main: Array, walls: Array) -> bool:

@@ -19,7 +19,7 @@ from mazekit.kernels.arrays import Array
 
 BY_PIXELS = "or --format pixels to solve it pixel by pixel"
 
-_LEAST = 3  # the score of a few obstacles on open ground
+_LEAST = 3.0  # the score of a few obstacles on open ground
 _MOST = 0.7  # of a view's edges: a reading that holds so many leaves no room for another maze
 
 
@@ -51,13 +51,22 @@ def best_lattice(seen: Iterator[View], tried: list[View]) -> Found | None:
         handicap = 0.4 * (number % 2) + 0.45 * min(number // 2, 2) + view.ink.sweeping
         for each in filter(_is_credible, _readings(view)):
             found.append(each)
-            if each.score - handicap > top:
+            rival = (
+                best
+                and best.view is not view
+                and best.reading.walls.shape == each.reading.walls.shape
+            )
+            if each.score - handicap > top + 0.25 * bool(rival):  # A mark as wall adds corners.
                 best, top = each, each.score - handicap
         if best and _is_settled(best, len(tried)):
             break
-    if best and best.reading.doubt:
+    if not best:
+        return None
+    if best.reading.doubt:
         raise doubtful(best.reading)
-    if best and any(_is_second_maze(each, best) for each in found):
+    if not (best.view is tried[0] or best.merit.joined or best.merit.enclosed):
+        raise MazeError(f"cannot tell whether the walls are dark or light; {NAME_THE_WALL}")
+    if any(_is_second_maze(each, best) for each in found):
         raise MazeError("the picture shows more than one maze; crop it to the one to solve")
     return best
 
@@ -82,7 +91,7 @@ def _is_credible(found: Found) -> bool:
 def _is_settled(best: Found, views: int) -> bool:
     """Whether more views need no trial. Much of another colour may be more of the walls."""
     view, reading, like = best.view, best.reading, best.merit
-    clear = like.typical or (views > 1 and like.enclosed and reading.placement.passage >= 4)
+    clear = like.typical or (views > 1 and like.enclosed and reading.placement.passage > 6)
     plain = views > 2 or not view.coloured or view.coloured < np.count_nonzero(view.strength > INK)
     return bool(clear and plain and not reading.doubt)
 
