@@ -168,3 +168,30 @@ print(os.waitstatus_to_exitcode(os.wait()[1]), add(1, 2))
 """
     quiet = {"PYTHONWARNINGS": "ignore::DeprecationWarning"}
     assert python(KERNEL + HALF_LOADED + program, **quiet) == ["7", "3"]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_fork_while_another_thread_imports(python):
+    program = """
+import mazekit as mk
+pending[:], half_done = ["scipy.ndimage._filters"], threading.Event()
+def midway():
+    half_done.set()
+    time.sleep(0.2)
+def masked(): return mk.generate(2, 2, mask=[[1, 1], [1, 0]]).shape[0]
+threading.Thread(target=masked).start()
+assert half_done.wait(60)
+if os.fork() == 0:
+    signal.alarm(30)
+    os._exit(masked())
+print(os.waitstatus_to_exitcode(os.wait()[1]))
+"""
+    settings = {"PYTHONWARNINGS": "ignore::DeprecationWarning", "MAZEKIT_COMPILE": "never"}
+    assert python(HALF_LOADED + program, **settings) == ["5"]
+
+
+def test_a_first_demo_leaves_nothing_to_compile(cli, tmp_path):
+    first, later = (cli("demo", "--seed", 1, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2))
+    assert ("compiles" in first.stderr, later.stderr) == (True, "")
+    assert first.stdout.count("A maze of") == 1  # The child that compiles the gas prints nothing.
+    assert first.stdout.count("Solved by") == later.stdout.count("Solved by") == 7

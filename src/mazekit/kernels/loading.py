@@ -3,9 +3,11 @@
 import logging  # noqa: F401 (see the end of this file)
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
 from typing import Any
 
 from mazekit.kernels.signals import TERMINATIONS, handling
@@ -45,7 +47,20 @@ def _signals_deferred() -> Iterator[None]:
 def _wait_for_loaders() -> None:
     """A child would inherit another thread's locks, and no thread to release them."""
     _changed.acquire()
-    _changed.wait_for(lambda: set(_loaders) <= {threading.get_ident()})
+    while True:
+        importers = [each for each, frame in sys._current_frames().items() if _imports(frame)]
+        if {*_loaders, *importers} <= {threading.get_ident()}:
+            return
+        _changed.wait(0.01)
+
+
+def _imports(frame: FrameType | None) -> bool:
+    """Whether a thread is in an import that this package began, with or without `loading`."""
+    while frame and frame.f_code.co_filename != "<frozen importlib._bootstrap>":
+        frame = frame.f_back
+    while frame and not str(frame.f_globals.get("__name__")).startswith("mazekit."):
+        frame = frame.f_back
+    return frame is not None
 
 
 # A fork runs the latest of these first. Ours must run before `logging` takes its lock, which a
