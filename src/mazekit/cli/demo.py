@@ -66,6 +66,7 @@ def _gas_compiled_meanwhile(maze: Maze) -> Iterator[None]:
         with loading(), suppress(OSError):  # The child stays in this block, deaf to Ctrl-C.
             child.start()
         yield
+        mazekit.solve(maze)  # The solvers after the gas compile while this process would wait.
         if child.is_alive():
             child.join()
     finally:
