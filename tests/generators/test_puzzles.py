@@ -127,7 +127,6 @@ def test_shapes_keep_their_proportions_and_fit_their_cells():
         ((6,), {"tiling": "polar"}, 1),
         ((5, 6), {"levels": 3}, 1),
         ((8, 13), {"tiling": "triangle"}, 0.93),
-        ((60, 120), {"tiling": "triangle"}, 0.95),
         ((6, 6), {"wrap": "torus"}, 35 / 36),
         ((5, 5), {"wrap": "torus"}, 1),
         ((1, 1), {"ends": "border"}, 1),

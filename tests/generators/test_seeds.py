@@ -72,5 +72,5 @@ def fingerprint(mazes):
 
 def test_a_seed_keeps_its_puzzle():
     assert fingerprint(puzzles()) == "02454c5cfa465ad4"
-    annealed = mk.generate(60, 120, tiling="triangle", unicursal=True, seed=1)
-    assert fingerprint([annealed]) == "aac84c3f1a199c10"
+    large = mk.generate(45, 90, tiling="triangle", unicursal=True, seed=1)
+    assert fingerprint([large]) == "8797284d47064dc6"

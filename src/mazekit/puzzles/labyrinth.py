@@ -41,7 +41,7 @@ class Labyrinths:
             for end in (maze.start, maze.goal)
         )
         graph = self._with_stairs([start % self.level_size, goal % self.level_size])
-        numbers = winding_path(graph, start, goal, stream(seed, _STREAM), tiling.name == "triangle")
+        numbers = winding_path(graph, start, goal, stream(seed, _STREAM))
         path = np.column_stack(np.unravel_index(numbers, tiling.shape))
         if maze.on_squares:
             grid, squares = new_grid(*maze.shape), 2 * path + 1

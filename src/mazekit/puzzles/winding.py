@@ -3,8 +3,7 @@
 It grows at its head. When the head is hemmed in it makes a *backbite* (Pósa's rotation): it joins a
 neighbour that is on the path already, and the link after that neighbour is cut, which leaves a new
 head. A best-first search finds the bites that bring the head to the nearest free cell, and in the
-end to the goal. Among triangles a head has few bites, and in a large maze it gets stuck. Then
-`annealing` takes over.
+end to the goal. Among triangles a head has few bites, and in a large maze it gets stuck.
 
 A head can never bite back through a bridge one cell wide, so the parts between such cells are
 filled one after another.
@@ -20,22 +19,20 @@ from scipy.sparse.csgraph import depth_first_order
 
 from mazekit.kernels.arrays import Array
 from mazekit.kernels.rng import draws, stream
-from mazekit.puzzles.annealing import annealed
 
 _STRAIGHT_ON = 0.5  # the chance of keeping a direction, which makes longer corridors
 _LOOKS = 400  # heads that a search for bites tries, and as many again for each ten moves to go
 _ATTEMPTS = 40  # at a small block; larger ones get fewer
 _SWEEPS, _DETOUR = 12, 5  # times that detours are sought at the end, and their most moves
 _SETBACK = 12  # the most cells that a trapped head gives back
-_FEW, _SMALL_SHARE = 50, 0.05  # of cells left out: within either, the path is not annealed
 
 Neighbours = dict[int, list[int]]
 
 
-def winding_path(graph: Any, start: int, goal: int, key: int, on_triangles: bool) -> list[int]:
+def winding_path(graph: Any, start: int, goal: int, key: int) -> list[int]:
     """The cells from start to goal. `graph` is a sparse matrix, in which they are joined."""
     chances = (each / 2**32 for part in count() for each in draws(stream(key, part), 4096).tolist())
-    path, most = [start], 1
+    path = [start]
     for cells, way_out in _blocks(graph, start, goal):
         inside = {*cells, path[-1]}
         neighbours = {
@@ -48,9 +45,6 @@ def winding_path(graph: Any, start: int, goal: int, key: int, on_triangles: bool
             if len(best) >= attempt.most:
                 break
         path += best[1:]
-        most += len(cells)
-    if on_triangles and most - len(path) > max(_FEW, _SMALL_SHARE * most):
-        return max(path, annealed(graph, path, stream(key, -1)), key=len)
     return path
 
 
