@@ -156,7 +156,7 @@ def small_case():
 
 
 def diagonals():
-    yield one_path("shortest, diagonal, 701×701 empty", scattered(701, 701, 0), 2, diagonal=True)
+    yield one_path("shortest, diagonal, 701×701 empty", scattered(701, 701, 0), diagonal=True)
     for size, density in product((256, 701), (0.1, 0.2, 0.3, 0.38)):
         walls, *corners = scattered(size, size, density)
         job = f"shortest, diagonal, {size}×{size}, {density:.0%} walls"

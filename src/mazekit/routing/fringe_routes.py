@@ -6,10 +6,17 @@ from mazekit.core.scratch import EVERYTHING
 from mazekit.kernels import helper
 from mazekit.kernels.arrays import Array
 from mazekit.routing.batch import CROWDED, Method, answer, route
-from mazekit.routing.landmarks import Landmarks, by_landmarks, fetch_landmarks, guide_for, guide_to
+from mazekit.routing.landmarks import (
+    Guide,
+    Landmarks,
+    by_landmarks,
+    fetch_landmarks,
+    guide_for,
+    guide_to,
+)
 from mazekit.routing.searches import begin, trace_back, wipe
 from mazekit.routing.workspace import Workspace
-from mazekit.solvers.best_first import WEIGHTED, estimate, look_ahead
+from mazekit.solvers.best_first import WEIGHTED, estimate, look_ahead, to_one_square
 from mazekit.solvers.fringe import (
     DIVE,
     ENDED,
@@ -69,10 +76,15 @@ class FringeRoutes(Method):
         grow(workspace)
 
 
+@helper
+def _without_landmarks(stride: int, guide: Guide, least_cost: float, here: int) -> float:
+    return to_one_square(stride, guide.targets, least_cost, here)
+
+
 class CanonicalRoutes(FringeRoutes):
     """For eight ways and no costs, among scattered walls."""
 
-    kernel = _fringe_routes.bind(CANONICAL)
+    kernel = _fringe_routes.bind({**CANONICAL, estimate: _without_landmarks})
 
     def pace(self) -> Pace:
         return PACE

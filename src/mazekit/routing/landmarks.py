@@ -24,11 +24,11 @@ from mazekit.kernels import helper, i64, kernel, prefetch, trailing_zeros, u32, 
 from mazekit.kernels.arrays import Array
 from mazekit.routing.terrain import Terrain
 from mazekit.routing.workspace import Workspace, Workspaces
-from mazekit.solvers.best_first import WEIGHTED, legal_ways, price
+from mazekit.solvers.best_first import WEIGHTED, legal_ways, price, to_one_square
 from mazekit.solvers.costs import Prices
 from mazekit.solvers.fields import Measurement, measure
 from mazekit.tilings.heuristic import aim_at, heuristic, targets_for
-from mazekit.tilings.moves import Layout, neighbour
+from mazekit.tilings.moves import ON_CELLS, Layout, neighbour, row_and_col
 
 _FAR = 2**30 - 1  # the most quanta; it stands for anything farther too
 _LINE = 16  # columns to a cache line
@@ -70,7 +70,7 @@ def _bound(table: Array, sheets: tuple[int, int], here: int, goal: int) -> int:
 class Guide(NamedTuple):
     """What `by_landmarks` works from."""
 
-    targets: Array  #: of the usual heuristic
+    targets: Any  #: of the usual heuristic
     table: Array
     quantum: float
     sheets: tuple[int, int]
@@ -89,15 +89,21 @@ def guide_for(terrain: Terrain, index: Any) -> tuple[Array, Array, float]:
 def guide_to(layout: Layout, common: Any, start: int, goal: int) -> Guide:
     """One query's guide."""
     targets, table, quantum = common
-    aim_at(layout, targets, goal)
-    return Guide(targets, table, quantum, _best_sheets(table, start, goal), goal)
+    sheets = _best_sheets(table, start, goal)
+    if ON_CELLS:
+        aim_at(layout, targets, goal)
+        return Guide(targets, table, quantum, sheets, goal)
+    return Guide(row_and_col(layout, goal), table, quantum, sheets, goal)
 
 
 @helper
 def by_landmarks(layout: Layout, guide: Guide, least_cost: float, here: int) -> float:
     """An `estimate`: the better of the landmarks' bound and the usual heuristic."""
     targets, table, quantum, sheets, goal = guide
-    usual = least_cost * heuristic(layout, targets, here)
+    if ON_CELLS:
+        usual = least_cost * heuristic(layout, targets, here)
+    else:
+        usual = to_one_square(layout, targets, least_cost, here)
     if not len(table):
         return usual
     return max(usual, float(_bound(table, sheets, here, goal) * quantum * _TIE_BREAK))

@@ -21,7 +21,7 @@ from mazekit.routing.workspace import Workspaces
 from mazekit.solvers.fringe import suits
 
 _DIRECT = 1.006  # With less of a detour, as among 7% of scattered walls, searches go straight.
-_WINDING = 1.2  # With less, landmarks spare too few squares to repay reading their table.
+_WINDING = 1.1  # With less, a fringe search is quicker than jump point search with landmarks.
 _TINY = 1024  # positions, which are searched sooner than a hierarchy is handed to a kernel
 _MANY = 100  # queries, which are worth sorting
 
@@ -48,12 +48,10 @@ class Planner:
             detour = inf if terrain.corridors else self._detour()
             if hierarchy := build_hierarchy(terrain, only_if_small=detour < _DIRECT):
                 self.use(Snapshot(hierarchy, terrain.grid, labels))
-            if (
-                hierarchy
-                or detour < _WINDING
-                or not isinstance(self.method, JumpRoutes | CanonicalRoutes)
-            ):
+            if hierarchy or terrain.corridors or not terrain.diagonal:
                 return  # A flood or Hadlock's search is quicker than A* with landmarks.
+            if detour < (_WINDING if terrain.cluttered else _DIRECT):
+                return
         self.use(Landmarks.build(terrain, labels, self.workspaces))
 
     def _detour(self) -> float:
@@ -129,7 +127,9 @@ class Planner:
         if terrain.weighted:
             kind = FringeRoutes if suits(terrain) else AStarRoutes
         elif terrain.diagonal and not terrain.corridors:
-            kind = CanonicalRoutes if terrain.cluttered else JumpRoutes
+            # With landmarks, what counts is reading few of their rows.
+            by_fringe = terrain.cluttered and not isinstance(index, Landmarks)
+            kind = CanonicalRoutes if by_fringe else JumpRoutes
         elif not terrain.diagonal and terrain.open_ground:
             kind = HadlockRoutes
         self.method = self._for_one = self._searches[kind]

@@ -149,20 +149,23 @@ def search(
                 continue
             break
 
+        met = 0
         for turn in range(reached):
             here = i64(fringe.reached[u64(turn)])
             touched = note(ground.trail, touched, here)
             cost, mark = cost_so_far[u64(here)], marks[u64(here)]
-            if mark & GOAL and cost < enough:
-                goal, enough = here, cost - _TIE * ground.least_cost
-                limit = min(limit, enough)
             priority = cost + estimate(layout, targets, ground.least_cost, here)
             ways = ways_on(ground, layout, targets, here)
             now[u64(kept)] = fringe.later[u64(later)] = here << WAY_BITS | ways
             fringe.priorities[u64(later)] = priority
             due = i64(priority < limit)
             kept, later = kept + (due & (ways != 0)), later + (~due & (ways != 0))
-            reopened += mark & DONE != 0
+            met, reopened = met | mark, reopened + (mark & DONE != 0)
+        for turn in range(reached if met & GOAL else 0):
+            here = i64(fringe.reached[u64(turn)])
+            if marks[u64(here)] & GOAL and cost_so_far[u64(here)] < enough:
+                goal, enough = here, cost_so_far[u64(here)] - _TIE * ground.least_cost
+                limit = min(limit, enough)
 
         while not kept and later and limit < enough:
             if later < 8 or first == inf:  # Among so few, the next may be far above the limit.

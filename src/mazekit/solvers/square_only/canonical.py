@@ -16,13 +16,13 @@ from mazekit.core.marks import BACK, WALL
 from mazekit.kernels import helper, i64, trailing_zeros, u64
 from mazekit.kernels.arrays import Array
 from mazekit.solvers import fringe
-from mazekit.solvers.best_first import estimate, look_ahead, price, to_one_square
+from mazekit.solvers.best_first import estimate, price, to_one_square
 from mazekit.solvers.breadth_first import fetch_around
 from mazekit.solvers.fringe import WAY_BITS, FringeSearch, Ground, Plan, relax
 from mazekit.tilings.moves import neighbour
 from mazekit.tilings.square import EIGHT_WAYS
 
-PACE = 0.25, 0.6, fringe.FLOOD  #: The least detour that there is, 2 - √2, is about one rise.
+PACE = 0.5, 1.25, fringe.FLOOD
 _NO_COSTS = np.empty(0)
 
 
@@ -50,11 +50,7 @@ def _ways_on(ground: Ground, stride: int, targets: Any, here: int) -> int:
     fetch_around(ground.cost_so_far, here, 2 * stride)
     for way in range(8):
         walls |= i64(marks[u64(neighbour(stride, here, way))] & WALL) << way
-    ways = left = i64(_ONWARD[u64(i64(marks[u64(here)] >> BACK) << 8 | walls)])
-    for _ in range(2):  # Few squares have more.
-        look_ahead(stride, targets, neighbour(stride, here, trailing_zeros(left | 128)))
-        left &= left - 1
-    return ways
+    return i64(_ONWARD[u64(i64(marks[u64(here)] >> BACK) << 8 | walls)])
 
 
 @helper
