@@ -5,14 +5,15 @@ import io
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
-from maze_samples import encoded, lattice_maze
-from picture_samples import outcome, sample_of
-from PIL import Image
+from maze_samples import encoded, lattice_maze, picture_of
+from picture_samples import outcome, photographed, sample_of
+from PIL import Image, ImageDraw, ImageOps
 from scipy import ndimage
 
 import mazekit as mk
 
 MAZE = lattice_maze(np.random.default_rng(5), 10, 12, gaps=True)
+CLOSED = lattice_maze(np.random.default_rng(5), 10, 12)
 OBSTACLES = np.random.default_rng(6).random((16, 19)) < 0.2
 
 
@@ -106,3 +107,79 @@ def test_a_smudge_in_a_dead_end_is_no_wall_when_pale_walls_are_restored():
     greys[row, col] = 220
     greys[8][MAZE.walls[8] & (np.arange(25) % 2 == 1)] = 200
     assert mk.loads(encoded(Image.fromarray(greys.repeat(12, 0).repeat(12, 1)))) == MAZE
+
+
+def marked_tiles(walls, start, goal, side):
+    tiles = np.where(walls[..., None], 0, [255, 255, 255]).astype(np.uint8)
+    tiles[start], tiles[goal] = (0, 200, 0), (255, 0, 0)
+    return Image.fromarray(tiles.repeat(side, 0).repeat(side, 1))
+
+
+@pytest.mark.parametrize("options", [{"weave": 0.4, "braid": 0.6}, {"weave": 0.4}])
+@pytest.mark.parametrize("arrows", [False, True])
+def test_a_weave_is_refused_even_if_a_flat_way_joins_its_ends(options, arrows, tmp_path):
+    with pytest.raises(mk.MazeError, match="may cross|lattice"):
+        mk.loads(screenshot(mk.generate(8, 10, seed=0, **options), tmp_path, arrows=arrows))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_wrapped_hex_maze_is_refused(seed, tmp_path):
+    data = screenshot(mk.generate(8, 10, tiling="hex", wrap="cylinder", seed=seed), tmp_path)
+    with pytest.raises(mk.MazeError, match="wraps round"):
+        mk.loads(data)
+
+
+def test_a_floor_in_pieces_on_a_page_is_not_read_inside_out():
+    walls = np.array(CLOSED.walls)
+    walls[1:-1:2, 12::2] = walls[2::2, 13::2] = True  # The right half is all lone cells.
+    walls[1, 1:4] = False
+    image = ImageOps.expand(marked_tiles(walls, (1, 1), (1, 3), 11), 9, "white")
+    assert mk.loads(encoded(image)) == mk.Maze(walls, (1, 1), (1, 3))
+
+
+def test_an_island_within_the_outer_wall_is_not_the_whole_maze():
+    walls = np.pad(np.pad(MAZE.walls, 1), 1, constant_values=True)
+    walls[7, 2] = False  # a third way in
+    walls[-5, 1] = True  # and one wall across the corridor round it
+    maze = mk.Maze(walls, (1, 1), (11, 11))
+    assert mk.loads(encoded(picture_of(maze, 20, 2, 10, marks=("green", "red")))) == maze
+
+
+def test_paler_walls_are_not_dropped_to_join_up_the_floor():
+    walls = np.array(CLOSED.walls)
+    walls[10] = True
+    grey = np.array(picture_of(mk.Maze(walls), 12, 1, 10).convert("L"))
+    grey[70] = np.maximum(grey[70], 70)  # the line that parts the halves
+    assert np.array_equal(mk.loads(encoded(Image.fromarray(grey))).walls, walls)
+
+
+@pytest.mark.parametrize("spare", [False, True])
+def test_a_spare_row_and_column_of_pixels_hide_no_gap(spare):
+    assert mk.load(np.pad(~MAZE.walls, (0, 1), constant_values=spare), wall="dark") == MAZE
+
+
+@pytest.mark.parametrize("side", [1, 20])
+def test_small_grids_keep_their_marks_and_polarity(side):
+    rng = np.random.default_rng(8)
+    for border in (0, 1) * 8:
+        walls = rng.random(rng.integers(6, 12, 2)) < 0.25
+        walls[0, :2] = walls[-1, -2:] = False
+        walls = np.pad(walls, border, constant_values=True)
+        ends = (border, border), tuple(size - 1 - border for size in walls.shape)
+        assert mk.loads(encoded(marked_tiles(walls, *ends, side))) == mk.Maze(walls, *ends)
+
+
+def test_a_crack_between_two_pen_strokes_is_no_door():
+    image = Image.new("L", (300, 300), "white")
+    pen = ImageDraw.Draw(image)
+    for radius, begin, end in ((130, 8, 352), (90, 192, 168), (50, 20, 340)):
+        pen.arc((150 - radius,) * 2 + (150 + radius,) * 2, begin, end, "black", 3)
+    whole = mk.solve(mk.load(image)).length
+    pen.line((230, 150, 245, 150), "white", 4)
+    pen.line((150, 55, 150, 70), "white", 4)
+    assert mk.solve(mk.load(image)).length == pytest.approx(whole, rel=0.05)
+
+
+def test_a_photograph_of_white_walls_on_a_dark_board():
+    page = picture_of(MAZE, 40, 6, 30, "white", "#202020").convert("RGB")
+    assert mk.loads(photographed(np.random.default_rng(1), page, 900)[0]) == MAZE

@@ -89,3 +89,15 @@ def test_the_yaml_needs_a_path_and_the_option_needs_a_map(tmp_path):
         mk.loads(saved(tmp_path).read_bytes())
     with pytest.raises(mk.MazeError, match="only for a robot's map"):
         mk.loads("S.E", unknown="open")
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P"])
+def test_the_unknown_grey_stays_closed_in_a_map_that_was_saved_again(tmp_path, mode):
+    file = saved(tmp_path, image="map.png", free_thresh=0.25)
+    Image.fromarray(GREYS).convert(mode).save(tmp_path / "map.png")
+    for each in (file, tmp_path / "map.png"):
+        assert np.array_equal(mk.load(each).walls, GREYS < 254)
+
+
+def test_the_unknown_grey_stays_closed_in_scale_mode_unless_the_greys_are_graded(tmp_path):
+    assert np.array_equal(mk.load(saved(tmp_path, mode="scale")).walls, GREYS < 254)

@@ -10,6 +10,7 @@ from maze_samples import encoded, lattice_maze, picture_of
 
 import mazekit as mk
 from mazekit.formats import in_its_own_terms
+from mazekit.formats.pictures import vector
 
 MAZE = lattice_maze(np.random.default_rng(3), 5, 7, gaps=True)
 
@@ -66,3 +67,8 @@ def test_damage_and_a_missing_extra_get_one_line(data, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
     with pytest.raises(mk.MazeError, match="vector extra"):
         mk.loads(data)
+
+
+def test_a_small_file_that_claims_to_be_huge_is_drawn_small():
+    image, zoom = vector.svg(b'<svg xmlns="http://www.w3.org/2000/svg" width="1e5" height="1e5"/>')
+    assert (image.size, zoom) == ((2000, 2000), 0.02)

@@ -19,7 +19,6 @@ from mazekit.formats.pictures.figures import plot_area
 from mazekit.formats.pictures.opening import Indexed, check_sides, decode, indexed
 from mazekit.formats.pictures.pitch import is_fine, is_regular
 from mazekit.formats.pictures.plausibility import Reading, sign_of_depth
-from mazekit.formats.pictures.search import Found
 from mazekit.formats.pictures.views import SMALL, View, is_flat, views
 from mazekit.formats.sources import vector_kind
 
@@ -95,12 +94,12 @@ def _read_unknown(
         top, left = area[0].start, area[1].start
         plot = image.crop((left, top, area[1].stop, area[0].stop))
         if found := search.best_lattice(views(plot, indexed(plot), request.wall), []):
-            maze, (ys, xs, passage, _) = _believed(found, request)
+            maze, (ys, xs, passage, _) = _on_lattice(found.reading, found.view, request)
             return maze, Placement(ys + top, xs + left, passage)
     seen = views(image, picture, request.wall)
     tried: list[View] = []
     if not by_pixels and (found := search.best_lattice(seen, tried)):
-        return _believed(found, request)
+        return _on_lattice(found.reading, found.view, request)
     if not (tried := tried or list(seen)):
         raise MazeError("the picture is all one colour, so it shows no walls")
     first, shape = tried[0], (image.height, image.width)
@@ -114,16 +113,8 @@ def _read_unknown(
     return resolve("formats.pictures.pixelwise:read")(tried, shape, request, by_pixels)  # type: ignore[no-any-return]
 
 
-def _believed(found: Found, request: Request) -> tuple[Maze, Placement]:
-    """The maze, unless it seems to be other than it is drawn. Naming the wall settles that."""
-    reading = found.reading
-    maze, placement = _on_lattice(reading, found.view, request)
-    if reading.lines and not request.wall and (sign := sign_of_depth(maze)):
-        raise MazeError(f"{sign}, which a picture cannot give; to solve it flat, {NAME_THE_WALL}")
-    return maze, placement
-
-
 def _on_lattice(reading: Reading, view: View, request: Request) -> tuple[Maze, Placement]:
+    """The maze, unless it seems to be other than it is drawn. Naming the wall settles that."""
     start, goals = marks.lattice_ends(view.picture, view.ink.tinted, reading, request.swap_colours)
     for mark in [] if request.wall else [*filter(None, [start]), *goals]:
         if reading.placement.passage > 1 and is_boxed_in(reading.walls, mark):
@@ -131,11 +122,13 @@ def _on_lattice(reading: Reading, view: View, request: Request) -> tuple[Maze, P
                 f"the mark at {mark} is walled in, perhaps by its own outline; if it truly is,"
                 f" {NAME_THE_WALL}"
             )
-    maze, (ys, xs, passage, _) = Maze(reading.walls), reading.placement
-    placement = Placement(ys * view.step, xs * view.step, passage * view.step)
+    ys, xs, passage, _ = reading.placement
     if ys.shape[1] > 1:  # It was straightened.
         request = _in_squares(request, reading, view.step)
-    return with_ends(maze, request, start, goals, gaps=reading.gaps), placement
+    maze = with_ends(Maze(reading.walls), request, start, goals, gaps=reading.gaps)
+    if reading.lines and not request.wall and (sign := sign_of_depth(maze)):
+        raise MazeError(f"{sign}, which a picture cannot give; to solve it flat, {NAME_THE_WALL}")
+    return maze, Placement(ys * view.step, xs * view.step, passage * view.step)
 
 
 def _in_squares(request: Request, reading: Reading, step: int) -> Request:

@@ -118,7 +118,8 @@ def _as_lines(strength: Array, box: Box, pair: Pair) -> Reading | None:
     if not (reading := _judged(levels, cover, rows, cols, lines=share < _THIN)):
         return None
     walls = reading.walls
-    if share < _THIN and walls[1:-1, 1:-1].mean() > 0.7:
+    built = np.r_[walls[2:-1:2, 1::2].flat, walls[1::2, 2:-1:2].flat].mean()
+    if share < _THIN and not 0.08 < built < 0.9:
         return None  # squared paper, or tiles with seams
     if share > 1 - _THIN and len(lone_gaps(walls)) != 2:
         return None  # seams or lines, read inside out
@@ -240,33 +241,28 @@ def _walled(walls: Array, step: int) -> Box:
     """The squares within the outer walls, if there are any, without arrows, labels or a mount."""
     if is_closed(walls) and len(lone_gaps(walls)) == 2:
         return np.s_[:, :]
-    kept = []
-    for side in (walls, walls.T):
-        counts = side.sum(axis=1)
-        long = span((counts > 0.6 * counts.max()) & (np.arange(len(side)) % step == 0))
-        first, last = long.start, long.stop - 1
-        solid = counts > 0.75 * counts.max()
-        while last - first > 4 * step and _is_mount(side, solid, first, first + 1):
-            first += step
-        while last - first > 4 * step and _is_mount(side, solid, last, last - 1):
-            last -= step
-        kept.append(slice(first, last + 1))
-    box = kept[0], kept[1]
+    box = _between_walls(walls, step), _between_walls(walls.T, step)
     inner = walls[box]
-    most = corners(inner) > 0.8 * corners(walls)
-    if most and min(inner.shape) > 4 and is_closed(inner):
-        return box
-    if step == 1:
-        return np.s_[:, :]
-    # Lines with no closed border still end at the last wall, and no corridor runs round them.
-    segments = walls & (np.indices(walls.shape).sum(axis=0) % 2 == 1)
-    rows, cols = (slice(at.start & ~1, at.stop | 1) for at in bounds(segments))
-    return (rows, cols) if min(walls[rows, cols].shape) > 4 else np.s_[:, :]
+    most = corners(inner) > 0.8 * corners(walls) and min(inner.shape) > 4
+    thick = is_closed(walls) and len(walls) + len(walls.T) - sum(inner.shape) == 1  # one full row
+    return (
+        box
+        if most and is_closed(inner) and (not thick or len(lone_gaps(inner)) == 2)
+        else np.s_[:, :]
+    )
 
 
-def _is_mount(walls: Array, solid: Array, outer: int, inner: int) -> bool:
-    """Whether a row only lies outside the real wall, with no way through the two."""
-    return bool(solid[inner] and (walls[outer] | walls[inner]).all())
+def _between_walls(walls: Array, step: int) -> slice:
+    """The rows from the first long wall to the last, less any that only lie outside another."""
+    counts = walls.sum(axis=1)
+    long = span((counts > 0.6 * counts.max()) & (np.arange(len(walls)) % step == 0))
+    first, last = long.start, long.stop - 1
+    solid, shut = counts > 0.75 * counts.max(), (walls[1:] | walls[:-1]).all(axis=1)
+    while last - first > 4 * step and solid[first + 1] and shut[first]:
+        first += step
+    while last - first > 4 * step and solid[last - 1] and shut[last - 1]:
+        last -= step
+    return slice(first, last + 1)
 
 
 def _sample(

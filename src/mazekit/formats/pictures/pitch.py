@@ -84,12 +84,13 @@ def is_fine(strength: Array) -> bool:
     """Whether each pixel is a square: many passages are one wide, and keep to no wider pitch."""
     ink = _middle(strength, 200) > 127
     walls = np.r_[runs(ink), runs(ink.T)]
-    lone = ink[1:-1, 1:-1] > (ink[:-2, 1:-1] | ink[2:, 1:-1] | ink[1:-1, :-2] | ink[1:-1, 2:])
+    if max(ink.shape) < 24:  # too few for a spectrum
+        return 1 in np.r_[walls, runs(~ink), runs(~ink.T)]
     if len(walls) <= ink.size / 200 or (walls == 1).mean() < 0.1:
         return False
+    lone = ink[1:-1, 1:-1] > (ink[:-2, 1:-1] | ink[2:, 1:-1] | ink[1:-1, :-2] | ink[1:-1, 2:])
     coarse = (any(each.pitch > 2.15 for each in periods(side, 0.6)) for side in (ink, ink.T))
-    narrow = is_narrow(~ink) or lone.sum() > ink.sum() / 4
-    return bool(narrow and (max(ink.shape) < 24 or not all(coarse)))
+    return bool((is_narrow(~ink) or lone.sum() > ink.sum() / 4) and not all(coarse))
 
 
 def runs(mask: Array) -> Array:

@@ -26,8 +26,8 @@ from mazekit.solvers.distances import distances
 from mazekit.tilings.square import Position
 
 _OPEN = (
-    "the outline is open in many places, as if the maze wraps round, which a picture cannot give;"
-    " --format pixels solves it as it is"
+    "the picture shows no closed outline: it is no maze, is cut off, or wraps round, which a"
+    " picture cannot give; --format pixels solves it as it is"
 )
 
 
@@ -40,9 +40,11 @@ def read(
         ink = enlarged(view.strength > INK, view.step, shape)
         if not (found := _enclosure(view, shape, forced)):
             continue
-        given = forced or (request.start and request.goal)
-        if not given and found.opening > 4.5 * width(~ink[bounds(ink)]):
-            raise MazeError(_OPEN)
+        if found.opening > 4.5 * (corridor := width(~ink[bounds(ink)])):
+            if width(ink) > corridor / 3:  # Blocks and not lines, as on the map of a town.
+                break
+            if not (forced or (request.start and request.goal)):
+                raise MazeError(_OPEN)
         start = admitted(found, ink, "start", request.start)
         goal = admitted(found, ink, "goal", request.goal)
         return _with_own_ends(found, view, request._replace(start=start, goal=goal), forced)

@@ -15,6 +15,7 @@ from mazekit.solvers.distances import distances
 from mazekit.tilings.square import Position
 
 _JOINED = 0.9  # of the floor; the rest may be pockets
+_FEW = 300  # squares: fewer are no fine mesh over some other drawing, however wide the passages
 _LARGE = 2**14  # squares: so many with as many links as a tree are one, so nothing is flooded
 _HUGE = 2**20  # squares: nor is anything flooded within a closed border round so many
 
@@ -45,11 +46,11 @@ def merit(reading: Reading) -> Merit:
     closed, share = shaped or is_closed(walls), np.count_nonzero(walls) / walls.size
     perfect = is_perfect(walls)
     main = ~walls if perfect or (closed and walls.size > _HUGE) else network(walls)
-    turns, narrow = corners(main), is_narrow(main) and is_narrow(walls)
+    turns, narrow = corners(main), walls.size < _FEW or (is_narrow(main) and is_narrow(walls))
     crowding = 0 if shaped else max(share - 0.6, 0)
     # A corridor runs right round a maze in a frame, and round one that is read inside out.
     inner = walls[1:-1, 1:-1] if closed else walls
-    ringed = min(inner.shape) > 9 and share > 0.2 and not border(inner).any()
+    ringed = min(inner.shape) > 9 and not border(inner).any() and inner.mean() > 0.2
     joined, enclosed = _is_most(main, walls), closed and narrow and not ringed and crowding < 0.15
     typical = joined and enclosed and turns > 20
     whole = typical and (perfect or len(reading.gaps or lone_gaps(walls)) == 2)
@@ -108,9 +109,13 @@ def settle(levels: Array, blurred: bool = False) -> tuple[Array, str]:
     walls = levels > 25
     if np.count_nonzero(walls) == np.count_nonzero(levels > 200):
         return walls, ""
-    cuts = {np.count_nonzero(levels > each): each for each in (25, low, high, 200)}
-    choices = [levels > each for each in cuts.values()]
-    merits = [(_is_most(network(each), each), is_perfect(each)) for each in choices]
+    cuts = {np.count_nonzero(levels > each): each for each in (200, high, low, 25)}.values()
+    choices = [levels > each for each in cuts]
+    # Taking walls away always joins more floor, so that alone cannot take one that is beyond doubt.
+    merits = [
+        (is_perfect(each), cut <= high and _is_most(network(each), each))
+        for cut, each in zip(cuts, choices, strict=True)
+    ]
     if merits.count(max(merits)) == 1 and any(max(merits)):
         return choices[merits.index(max(merits))], ""
     grey = np.argwhere((levels > low) & (levels <= high)).tolist()

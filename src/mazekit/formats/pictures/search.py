@@ -12,6 +12,7 @@ from mazekit.formats.outline import bounds
 from mazekit.formats.pictures import lattice
 from mazekit.formats.pictures.colours import INK, NAME_THE_WALL
 from mazekit.formats.pictures.figures import Box, edges, figures, grown
+from mazekit.formats.pictures.marks import GREEN, RED, hues
 from mazekit.formats.pictures.pitch import is_fine
 from mazekit.formats.pictures.plausibility import Merit, Reading, corners, is_closed, merit
 from mazekit.formats.pictures.views import View
@@ -31,11 +32,7 @@ class Found(NamedTuple):
     merit: Merit
     box: Box  #: the pixels that it covers
     share: float  #: of the view's edges, which lie in that box
-
-    @property
-    def score(self) -> float:
-        """Its merit, less something for what it leaves out, unless that may be a title."""
-        return self.merit.score - (0 if self.merit.typical else 4 * (1 - self.share))
+    score: float
 
 
 def best_lattice(seen: Iterator[View], tried: list[View]) -> Found | None:
@@ -44,20 +41,11 @@ def best_lattice(seen: Iterator[View], tried: list[View]) -> Found | None:
     Raises `MazeError` if that one leaves a doubt. The views that were looked at go in `tried`.
     """
     found: list[Found] = []
-    best, top = None, _LEAST
+    best = None
     for number, view in enumerate(seen):
         tried.append(view)
-        # Dark walls are likelier than light ones, and one pair of colours than the next.
-        handicap = 0.4 * (number % 2) + 0.45 * min(number // 2, 2) + view.ink.sweeping
-        for each in filter(_is_credible, _readings(view)):
-            found.append(each)
-            rival = (
-                best
-                and best.view is not view
-                and best.reading.walls.shape == each.reading.walls.shape
-            )
-            if each.score - handicap > top + 0.25 * bool(rival):  # A mark as wall adds corners.
-                best, top = each, each.score - handicap
+        found += filter(_is_credible, _readings(view, number))
+        best = max(found, key=lambda each: each.score, default=None)
         if best and _is_settled(best, len(tried)):
             break
     if not best:
@@ -80,12 +68,16 @@ def doubtful(reading: Reading) -> MazeError:
 
 def _is_credible(found: Found) -> bool:
     """Squares that are unlike a maze are believed only if the picture shows little else."""
-    view, reading = found.view, found.reading
-    if reading.doubt and reading.placement.passage < 4 and not found.merit.whole:
+    view, reading, like = found.view, found.reading, found.merit
+    passage = reading.placement.passage
+    mesh = passage > 1 and (passage < 1.9 or (is_closed(reading.walls) and not like.enclosed))
+    if passage < 4 and (reading.doubt or mesh) and not like.whole:
         return False  # Small enough squares cover any picture.
     plain = view.flat and view.coloured < 0.4 * view.strength.size
     alone = found.share > 0.5 and not view.ink.sweeping
-    return found.merit.typical or (alone and (found.merit.enclosed or plain))
+    return found.merit.typical or (
+        alone and found.score > _LEAST and (found.merit.enclosed or plain)
+    )
 
 
 def _is_settled(best: Found, views: int) -> bool:
@@ -104,21 +96,22 @@ def _is_second_maze(other: Found, best: Found) -> bool:
     return apart and alike and not np.array_equal(other.reading.walls, best.reading.walls)
 
 
-def _readings(view: View) -> Iterator[Found]:
+def _readings(view: View, number: int) -> Iterator[Found]:
     """The lattices that explain each place where the maze may be, until one is certain."""
     if view.flat and is_fine(view.strength):
-        yield _scored(lattice.by_pixel(view.strength), view)
+        yield _scored(lattice.by_pixel(view.strength), view, number)
         return
     for box, figure in _places(view):
         for reading in map(_sealed, _lattices(view, box, figure)):
-            yield (found := _scored(reading, view))
+            yield (found := _scored(reading, view, number))
             if not reading.doubt and found.merit.whole and found.share > _MOST:
                 return
             if not reading.doubt and is_closed(reading.walls):
                 break
 
 
-def _scored(reading: Reading, view: View) -> Found:
+def _scored(reading: Reading, view: View, number: int) -> Found:
+    """Its merit, with what the rest of the picture says for and against it."""
     ys, xs, passage, _ = reading.placement
     rows, cols = (slice(int(at.min()), int(at.max()) + 1) for at in (ys, xs))
     box = grown((rows, cols), int(passage), view.strength.shape)
@@ -126,20 +119,23 @@ def _scored(reading: Reading, view: View) -> Found:
     if view.strength[box].shape != view.strength.shape:
         outline = edges(view.strength > INK)
         share = float(np.count_nonzero(outline[box]) / (np.count_nonzero(outline) + 1))
-    return Found(reading, view, merit(reading), box, share)
+    like, colours = merit(reading), hues(view.picture.palette[view.ink.tinted])
+    marked = RED in colours and GREEN in colours  # so neither mark was taken for wall
+    # Dark walls are likelier than light ones, and one pair of colours than the next.
+    unlikely = 0.4 * (number % 2) + 0.45 * min(number // 2, 2) + view.ink.sweeping - marked
+    if not like.typical:  # Only round a typical maze can the rest be put down to titles.
+        unlikely = 2.5 * unlikely + 4 * (1 - share)
+    return Found(reading, view, like, box, share, like.score - unlikely)
 
 
 def _places(view: View) -> Iterator[tuple[Box, Array | None]]:
     """Each place's box, and its strokes if they are not all of those in the box."""
-    ink = view.strength > INK
-    done = [(slice(0, ink.shape[0]), slice(0, ink.shape[1]))]
-    yield done[0], None
-    for faint in (False, True):  # Pale seams and marks may lie beyond the last wall.
-        drawn = (view.strength > INK // 4) | view.picture.paint(view.ink.tinted) if faint else ink
-        if (box := bounds(drawn)) not in done:
-            done.append(box)
-            yield box, None
-    for figure in figures(ink):
+    whole = slice(0, view.strength.shape[0]), slice(0, view.strength.shape[1])
+    yield whole, None
+    # Pale seams and marks may lie beyond the last wall.
+    if (drawn := bounds((view.strength > INK // 4) | view.picture.paint(view.ink.tinted))) != whole:
+        yield drawn, None
+    for figure in figures(view.strength > INK):
         yield bounds(figure), figure
 
 
