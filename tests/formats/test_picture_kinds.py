@@ -118,7 +118,7 @@ def marked_tiles(walls, start, goal, side):
 @pytest.mark.parametrize("options", [{"weave": 0.4, "braid": 0.6}, {"weave": 0.4}])
 @pytest.mark.parametrize("arrows", [False, True])
 def test_a_weave_is_refused_even_if_a_flat_way_joins_its_ends(options, arrows, tmp_path):
-    with pytest.raises(mk.MazeError, match="may cross|lattice"):
+    with pytest.raises(mk.MazeError, match="may cross"):
         mk.loads(screenshot(mk.generate(8, 10, seed=0, **options), tmp_path, arrows=arrows))
 
 

@@ -105,8 +105,8 @@ def _as_lines(strength: Array, box: Box, pair: Pair) -> Reading | None:
     levels, cover, rows, cols = _sample(strength, rows, cols, 1 if even else 2)
     if even:  # Blocks, of which every second row and column is the one to have walls.
         return _judged(levels, cover, rows, cols) if is_narrow(cover < 0.5) else None
-    if any((side[::2, 1::2] > 0.5).any(axis=1).mean() < 2 / 3 for side in (cover, cover.T)):
-        return None  # Many lines hold no wall, so the pitch is a fraction of the true one.
+    if _is_overtone(cover) or _is_overtone(cover.T):
+        return None
     posts, cells = np.s_[::2, ::2], np.s_[1::2, 1::2]
     filled = cover[cells] > 1 - _MIXED / 3
     if cover[posts].mean() < 0.4 or filled.mean() > _MISFITS:
@@ -129,6 +129,12 @@ def _as_lines(strength: Array, box: Box, pair: Pair) -> Reading | None:
     stray &= _means(long_strokes(strength > INK, pair[0].pitch), rows, cols)[cells] > _MIXED / 4
     few = np.count_nonzero(stray) <= min(2, stray.size // 12)
     return reading if few else None if stray.mean() > _MIXED else reading._replace(doubt=ASTRAY)
+
+
+def _is_overtone(cover: Array) -> bool:
+    """Whether half of the lines hold no wall, so that the pitch is a fraction of the true one."""
+    used = (cover[::2, 1::2] > 0.5).any(axis=1)
+    return bool(used.mean() < 0.55 or min(used[::2].mean(), used[1::2].mean()) < 0.3)
 
 
 def _restore_border(levels: Array) -> None:

@@ -75,9 +75,7 @@ def _is_credible(found: Found) -> bool:
         return False  # Small enough squares cover any picture.
     plain = view.flat and view.coloured < 0.4 * view.strength.size
     alone = found.share > 0.5 and not view.ink.sweeping
-    return found.merit.typical or (
-        alone and found.score > _LEAST and (found.merit.enclosed or plain)
-    )
+    return like.typical or (alone and found.score > _LEAST and (like.enclosed or plain))
 
 
 def _is_settled(best: Found, views: int) -> bool:
