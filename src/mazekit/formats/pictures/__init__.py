@@ -90,15 +90,16 @@ def _read_unknown(
     image: Image.Image, picture: Indexed | None, request: Request, by_pixels: bool
 ) -> tuple[Maze, Placement]:
     check_sides(image.size)
+    named = bool(request.wall)
     if picture and not by_pixels and (area := plot_area(picture)):
         top, left = area[0].start, area[1].start
         plot = image.crop((left, top, area[1].stop, area[0].stop))
-        if found := search.best_lattice(views(plot, indexed(plot), request.wall), []):
+        if found := search.best_lattice(views(plot, indexed(plot), request.wall), [], named):
             maze, (ys, xs, passage, _) = _on_lattice(found.reading, found.view, request)
             return maze, Placement(ys + top, xs + left, passage)
     seen = views(image, picture, request.wall)
     tried: list[View] = []
-    if not by_pixels and (found := search.best_lattice(seen, tried)):
+    if not by_pixels and (found := search.best_lattice(seen, tried, named)):
         return _on_lattice(found.reading, found.view, request)
     if not (tried := tried or list(seen)):
         raise MazeError("the picture is all one colour, so it shows no walls")

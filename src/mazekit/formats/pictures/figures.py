@@ -38,7 +38,8 @@ def figures(ink: Array) -> Iterator[Array]:
             figure = strokes & (near == near.flat[(labels == seed).argmax()])
             if np.count_nonzero(edges(figure)) > 1.5 * sum(figure[bounds(figure)].shape):
                 yield figure  # It is more than the outline of a page or a window.
-        outline[labels[figure]] = 0
+        done = np.unique(labels[figure])  # but for a large one within it, as within a window
+        outline[done[~inside[done] | (outline[done] < outline[seed] / 3)]] = 0
 
 
 def plot_area(picture: Indexed) -> Box | None:

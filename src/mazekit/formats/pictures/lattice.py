@@ -12,16 +12,10 @@ import numpy as np
 from mazekit.core.source import Placement
 from mazekit.formats.ends import lone_gaps
 from mazekit.formats.outline import bounds, sides, span
-from mazekit.formats.pictures import plausibility
 from mazekit.formats.pictures.colours import INK
 from mazekit.formats.pictures.figures import Box, long_strokes
 from mazekit.formats.pictures.pitch import REGULAR, Period, is_narrow, periods
-from mazekit.formats.pictures.plausibility import (
-    Reading,
-    corners,
-    is_closed,
-    is_perfect,
-)
+from mazekit.formats.pictures.plausibility import Reading, corners, is_closed, is_perfect, settle
 from mazekit.kernels.arrays import Array
 from mazekit.tilings.square import is_lattice
 
@@ -90,7 +84,7 @@ def by_pixel(strength: Array) -> Reading:
     if not (len(lone_gaps(ink[box])) == 2 or box == bounds(ink)):  # Rows of wall alone stay.
         box = np.s_[:, :]
     rows, cols = (np.arange(size)[side] + 0.5 for size, side in zip(ink.shape, box, strict=True))
-    walls, doubt = plausibility.settle(strength[box])
+    walls, doubt = settle(strength[box])
     return Reading(walls, Placement(rows[:, None], cols[None], 1), doubt)
 
 
@@ -133,7 +127,7 @@ def _as_lines(strength: Array, box: Box, pair: Pair) -> Reading | None:
 
 def _is_overtone(cover: Array) -> bool:
     """Whether half of the lines hold no wall, so that the pitch is a fraction of the true one."""
-    used = (cover[::2, 1::2] > 0.5).any(axis=1)
+    used = cover[::2, 1::2].max(axis=1) > 0.5
     return bool(used.mean() < 0.55 or min(used[::2].mean(), used[1::2].mean()) < 0.3)
 
 
@@ -193,16 +187,15 @@ def _judged(
         gaps[1:-1, 1:-1] = gaps[::2, ::2] = False
         if np.count_nonzero(gaps) == 2:
             levels[gaps], mixed[gaps] = 0, False
-    walls, doubt = plausibility.settle(levels, blurred=lines)
+    walls, doubt = settle(levels, blurred=lines)
     # One square misread would spoil a perfect maze, so there a few may be forgiven.
     if mixed.any() and not (mixed.mean() < _MISFITS / 3 and is_perfect(walls)):
         doubt = f"square {tuple(np.argwhere(mixed)[0].tolist())} is partly wall"
     if walls[1:-1, 1:-1].all() or not walls[1:-1, 1:-1].any():
         return None
     passage = float(min((each.high - each.low)[1] for each in (rows, cols)))
-    return Reading(
-        walls, Placement(rows.middles[:, None], cols.middles[None], passage), doubt, lines
-    )
+    place = Placement(rows.middles[:, None], cols.middles[None], passage)
+    return Reading(walls, place, doubt, lines)
 
 
 def _undivided(reading: Reading) -> Reading:
@@ -249,13 +242,10 @@ def _walled(walls: Array, step: int) -> Box:
         return np.s_[:, :]
     box = _between_walls(walls, step), _between_walls(walls.T, step)
     inner = walls[box]
+    if is_closed(walls) and sum(walls.shape) - sum(inner.shape) == 1 and len(lone_gaps(inner)) != 2:
+        return np.s_[:, :]  # One row that is nearly all wall is no mount.
     most = corners(inner) > 0.8 * corners(walls) and min(inner.shape) > 4
-    thick = is_closed(walls) and len(walls) + len(walls.T) - sum(inner.shape) == 1  # one full row
-    return (
-        box
-        if most and is_closed(inner) and (not thick or len(lone_gaps(inner)) == 2)
-        else np.s_[:, :]
-    )
+    return box if most and is_closed(inner) else np.s_[:, :]
 
 
 def _between_walls(walls: Array, step: int) -> slice:
@@ -263,7 +253,7 @@ def _between_walls(walls: Array, step: int) -> slice:
     counts = walls.sum(axis=1)
     long = span((counts > 0.6 * counts.max()) & (np.arange(len(walls)) % step == 0))
     first, last = long.start, long.stop - 1
-    solid, shut = counts > 0.75 * counts.max(), (walls[1:] | walls[:-1]).all(axis=1)
+    solid, shut = counts > 0.75 * counts.max(), (walls[1:] | walls[:-1]).min(axis=1)
     while last - first > 4 * step and solid[first + 1] and shut[first]:
         first += step
     while last - first > 4 * step and solid[last - 1] and shut[last - 1]:

@@ -7,17 +7,10 @@ from mazekit.core.source import Placement
 from mazekit.errors import MazeError
 from mazekit.formats.ends import Request, with_ends
 from mazekit.formats.outline import bounds
-from mazekit.formats.pictures import marks
+from mazekit.formats.pictures import freeform, marks
 from mazekit.formats.pictures.colours import INK, NAME_THE_WALL
 from mazekit.formats.pictures.figures import figures
-from mazekit.formats.pictures.freeform import (
-    Enclosure,
-    admitted,
-    enclosure,
-    enlarged,
-    mended,
-    nearest_open,
-)
+from mazekit.formats.pictures.freeform import Enclosure, enlarged
 from mazekit.formats.pictures.pitch import is_regular, width
 from mazekit.formats.pictures.search import BY_PIXELS
 from mazekit.formats.pictures.views import View
@@ -45,8 +38,8 @@ def read(
                 break
             if not (forced or (request.start and request.goal)):
                 raise MazeError(_OPEN)
-        start = admitted(found, ink, "start", request.start)
-        goal = admitted(found, ink, "goal", request.goal)
+        start = freeform.admitted(found, ink, "start", request.start)
+        goal = freeform.admitted(found, ink, "goal", request.goal)
         return _with_own_ends(found, view, request._replace(start=start, goal=goal), forced)
     if not clear or not (forced or (clear[0].flat and not clear[0].ink.sweeping)):
         raise MazeError(
@@ -58,14 +51,16 @@ def read(
 
 
 def _enclosure(view: View, shape: tuple[int, int], forced: bool) -> Enclosure | None:
-    ink = view.strength > INK if forced else mended(view.strength > INK)
+    ink = view.strength > INK if forced else freeform.mended(view.strength > INK)
     for figure in figures(ink):
         if not (forced or view.evened) and is_regular(figure[bounds(figure)]):
             raise MazeError(
                 "the picture's edges keep to a lattice, but its walls do not redraw as one;"
                 f" {NAME_THE_WALL}, {BY_PIXELS}"
             )
-        if found := enclosure(*(enlarged(each, view.step, shape) for each in (ink, figure))):
+        if found := freeform.enclosure(
+            *(enlarged(each, view.step, shape) for each in (ink, figure))
+        ):
             return found
     return None
 
@@ -84,7 +79,7 @@ def _with_own_ends(
     """Marks, then gaps in the outline, then a room at the centre."""
 
     def locate(spot: Array) -> Position | None:
-        near = [nearest_open(found.walls, spot * view.step), *found.gaps]
+        near = [freeform.nearest_open(found.walls, spot * view.step), *found.gaps]
         away = np.linalg.norm(np.subtract(near, spot * view.step), axis=1) / found.corridor
         away[0] *= 8  # A mark outside stands for the gap beside it.
         return near[away.argmin()] if away.min() < 4 else None

@@ -37,7 +37,7 @@ class Merit(NamedTuple):
     joined: bool  #: nearly all of the floor is one network
     enclosed: bool  #: narrow passages within a closed border, which is no mere frame
     typical: bool  #: both of those, and intricate, so that it cannot be an accident
-    whole: bool  #: also perfect or with two gaps, so that it holds nothing but the maze
+    whole: bool  #: also perfect, tight or with two gaps, so that it holds nothing but the maze
 
 
 def merit(reading: Reading) -> Merit:
@@ -48,12 +48,17 @@ def merit(reading: Reading) -> Merit:
     main = ~walls if perfect or (closed and walls.size > _HUGE) else network(walls)
     turns, narrow = corners(main), walls.size < _FEW or (is_narrow(main) and is_narrow(walls))
     crowding = 0 if shaped else max(share - 0.6, 0)
-    # A corridor runs right round a maze in a frame, and round one that is read inside out.
-    inner = walls[1:-1, 1:-1] if closed else walls
-    ringed = min(inner.shape) > 9 and not border(inner).any() and inner.mean() > 0.2
-    joined, enclosed = _is_most(main, walls), closed and narrow and not ringed and crowding < 0.15
+    joined, inner = _is_most(main, walls), walls[1:-1, 1:-1] if closed else walls
+    # A corridor runs right round a maze in a frame. So it does round one that is read inside
+    # out, but for the two squares that were its gaps, which part the floor.
+    clear = border(inner).sum() <= (0 if joined or reading.lines else 2)
+    ringed = min(inner.shape) > 9 and clear and inner.mean() > 0.2
+    enclosed = closed and narrow and not ringed and crowding < 0.15
     typical = joined and enclosed and turns > 20
-    whole = typical and (perfect or len(reading.gaps or lone_gaps(walls)) == 2)
+    # Between a frame and its maze lie lines with no wall on them.
+    tight = reading.lines and not reading.doubt and border(walls).all()
+    tight = tight and all(at[::2, 1::2].max(axis=1).all() for at in (walls, walls.T))
+    whole = typical and (perfect or tight or len(reading.gaps or lone_gaps(walls)) == 2)
     turns = turns if typical else min(turns, 200)  # Text and textures have corners too.
     signs = 3 * closed + 2 * narrow - 4 * ringed + enclosed + typical + whole - bool(reading.doubt)
     tightness = -0.1 * math.log2(walls.size) * closed  # which takes a maze from its frame

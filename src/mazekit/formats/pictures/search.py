@@ -35,16 +35,18 @@ class Found(NamedTuple):
     score: float
 
 
-def best_lattice(seen: Iterator[View], tried: list[View]) -> Found | None:
+def best_lattice(seen: Iterator[View], tried: list[View], named: bool) -> Found | None:
     """The reading that is most like a maze, of those that explain the picture.
 
     Raises `MazeError` if that one leaves a doubt. The views that were looked at go in `tried`.
+    If the user has `named` the walls' colour, no score is too low.
     """
     found: list[Found] = []
     best = None
     for number, view in enumerate(seen):
         tried.append(view)
-        found += filter(_is_credible, _readings(view, number))
+        credible = filter(_is_credible, _readings(view, number))
+        found += [each for each in credible if named or each.score > _LEAST]
         best = max(found, key=lambda each: each.score, default=None)
         if best and _is_settled(best, len(tried)):
             break
@@ -71,11 +73,11 @@ def _is_credible(found: Found) -> bool:
     view, reading, like = found.view, found.reading, found.merit
     passage = reading.placement.passage
     mesh = passage > 1 and (passage < 1.9 or (is_closed(reading.walls) and not like.enclosed))
-    if passage < 4 and (reading.doubt or mesh) and not like.whole:
+    if passage < 3.9 and (reading.doubt or mesh) and not like.whole:
         return False  # Small enough squares cover any picture.
     plain = view.flat and view.coloured < 0.4 * view.strength.size
     alone = found.share > 0.5 and not view.ink.sweeping
-    return like.typical or (alone and found.score > _LEAST and (like.enclosed or plain))
+    return like.typical or (alone and (like.enclosed or plain))
 
 
 def _is_settled(best: Found, views: int) -> bool:
