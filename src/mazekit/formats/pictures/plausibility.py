@@ -56,7 +56,7 @@ def merit(reading: Reading) -> Merit:
     enclosed = closed and narrow and not ringed and crowding < 0.15
     typical = joined and enclosed and turns > 20
     # Between a frame and its maze lie lines with no wall on them.
-    tight = reading.lines and not reading.doubt and border(walls).all()
+    tight = reading.lines and not reading.doubt and bool(border(walls).all())
     tight = tight and all(at[::2, 1::2].max(axis=1).all() for at in (walls, walls.T))
     whole = typical and (perfect or tight or len(reading.gaps or lone_gaps(walls)) == 2)
     turns = turns if typical else min(turns, 200)  # Text and textures have corners too.
