@@ -34,6 +34,8 @@ def test_a_bad_query_spoils_only_itself():
     assert found.positions.tolist() == [[0, 0], [0, 1], [0, 1]]
     assert found.offsets.tolist() == [0, 2, 2, 2, 2, 2, 3]
     assert [found[-1].tolist(), found[1].shape, len(found[1:3])] == [[[0, 1]], (0, 2), 2]
+    assert found[found.solved].positions.tolist() == found.positions.tolist()
+    assert [path.tolist() for path in found[[5, 1]]] == [[[0, 1]], []]
     assert len(router.paths([], [])) == len(router.paths([], []).positions) == 0
     assert router.path((0, 0), (5, 5)).shape == (0, 2)
 
@@ -48,6 +50,7 @@ def test_a_bad_query_spoils_only_itself():
         (lambda router: router.path((0, 0), (0, 1), style="tight"), "unknown style"),
         (lambda router: router.field((0, 0), -1), "limit"),
         (lambda router: router.update((0, 0)), "needs wall"),
+        (lambda router: router.update(np.s_[5, :], wall=True), "whole numbers"),
         (lambda router: router.update([(0, 0), (4, 0)], wall=True), "outside"),
         (lambda router: router.update([(0, 0), (0, 1)], cost=[1, 2, 3]), "one for each"),
         (lambda router: router.update([(0, 0), (0, 1)], cost=[5, np.nan]), "cost of nan"),
@@ -63,6 +66,14 @@ def test_bad_input_is_refused_and_changes_nothing(call, cause):
     with pytest.raises(mk.MazeError, match=cause):
         call(router)
     assert router.lengths((0, 0), [(0, 1), (0, 2)]).tolist() == [2, INF]
+
+
+@pytest.mark.parametrize("block", [np.s_[1:3, 2:], np.s_[-1, ::2], np.s_[:0, :]], ids=str)
+def test_an_update_takes_slices(block):
+    router, walls = mk.Router(np.zeros((4, 5))), np.zeros((4, 5), bool)
+    router.update(block, wall=True)
+    walls[block] = True
+    assert np.array_equal(router.walls, walls)
 
 
 def test_updates_take_masks_and_leave_copies_and_fields_alone():

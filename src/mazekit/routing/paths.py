@@ -12,6 +12,8 @@ from mazekit.kernels.lazy import cached_property
 class Paths:
     """What `Router.paths` found. `found[i]` is a path: int32 positions, or none if there is no way.
 
+    A slice, a mask or an array of numbers picks out some, as in `found[found.solved]`.
+
     >>> from mazekit import Router
     >>> found = Router([[0, 0, 1, 0]]).paths([(0, 0), (0, 3)], (0, 1))
     >>> found.lengths.tolist(), found[0].tolist(), len(found[1])
@@ -52,10 +54,11 @@ class Paths:
     @overload
     def __getitem__(self, which: int) -> Array: ...
     @overload
-    def __getitem__(self, which: slice) -> "Paths": ...
-    def __getitem__(self, which: int | slice) -> "Array | Paths":
-        if isinstance(which, slice):
-            return Paths(self.lengths[which], self._blocks, self._spans[which])
+    def __getitem__(self, which: slice | Array | list[int]) -> "Paths": ...
+    def __getitem__(self, which: int | slice | Array | list[int]) -> "Array | Paths":
+        if isinstance(which, slice | list) or (isinstance(which, np.ndarray) and which.ndim):
+            spans = np.reshape(self._spans, (-1, 3))
+            return Paths(self.lengths[which], self._blocks, spans[which])
         block, begin, end = self._listed()[which]
         return self._blocks[block][begin:end]
 

@@ -7,7 +7,7 @@ import numpy as np
 from mazekit.errors import MazeError, brief
 from mazekit.kernels import kernel
 from mazekit.kernels.arrays import Array
-from mazekit.tilings.tiling import Tiling
+from mazekit.tilings.tiling import Shape, Tiling
 
 
 def index_of(tiling: Tiling, role: str, position: Any) -> int:
@@ -26,8 +26,10 @@ def index_of(tiling: Tiling, role: str, position: Any) -> int:
 
 
 def indices_of(tiling: Tiling, role: str, positions: Any) -> Array:
-    """The int64 indices of one position, several, or those that a bool array marks."""
+    """The int64 indices of one position, several, a block of slices, or what a bool array marks."""
     shape = tiling.shape
+    if positions.__class__ is tuple and slice in map(type, positions):
+        positions = _block(shape, positions)
     try:
         given = np.asarray(list(positions) if isinstance(positions, set | frozenset) else positions)
     except (TypeError, ValueError):
@@ -46,6 +48,15 @@ def indices_of(tiling: Tiling, role: str, positions: Any) -> Array:
         )
     indices = given.astype(np.int64, order="C").ravel()
     return indices[: _to_indices(indices, shape)]
+
+
+def _block(shape: Shape, parts: tuple[Any, ...]) -> Any:
+    """The positions that NumPy would index by some slices, or the slices if it would not."""
+    try:
+        axes = [np.arange(side)[part] for side, part in zip(shape, parts, strict=True)]
+    except (IndexError, TypeError, ValueError):
+        return parts
+    return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(shape))
 
 
 def lone_pair(tiling: Tiling, starts: Any, goals: Any) -> tuple[int, int] | None:

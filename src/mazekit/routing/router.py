@@ -250,11 +250,15 @@ class Router:
         return Paths._of(lengths, paths)
 
     def update(
-        self, positions: ArrayLike, wall: ArrayLike | None = None, cost: ArrayLike | None = None
+        self,
+        positions: ArrayLike | tuple[slice | int, ...],
+        wall: ArrayLike | None = None,
+        cost: ArrayLike | None = None,
     ) -> None:
         """Open or close positions, or change their costs. The very next answer is right.
 
-        positions: one position, an n × 2 array of them, or a bool array of the map's shape.
+        positions: one position, an n × 2 array of them, a block such as `np.s_[2:5, 8:9]`, or a
+            bool array of the map's shape.
         wall: True closes them and False opens them.
         cost: what it costs to enter them. A wall keeps its cost for when it is opened.
 

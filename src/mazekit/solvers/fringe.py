@@ -106,14 +106,18 @@ def grow(scratch: Scratch) -> None:
 
 
 def suits(costs: Prices) -> bool:
-    """Whether no position is so dear that it would wait through many rises of the limit."""
-    return 0 < costs.highest <= 64 * costs.middling
+    """Whether no cost is extreme.
+
+    A very dear position would wait through many rises of the limit, and very cheap ones would be
+    expanded over and over within one.
+    """
+    return 0 < costs.highest <= 64 * costs.middling and costs.middling <= 256 * costs.lowest
 
 
 def pace_for(costs: Prices) -> Pace:
-    """The pace with the usual heuristic, under which paths tie where all costs the least."""
+    """The pace with the usual heuristic, under which paths tie where most costs the least."""
     delta = _DELTA * costs.middling
-    if costs.middling < 1.25 * costs.lowest:
+    if costs.middling < costs.lowest * max(1.25, (costs.highest / costs.lowest) ** 0.25):
         return delta / 8, delta, DIVE
     return delta / 2, delta, FLOOD
 
