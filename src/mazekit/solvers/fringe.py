@@ -141,6 +141,7 @@ def search(
         progress
     )
     while True:
+        # Expand this pass's entries, as far as the steps and the room allow.
         room = (len(now) - end - reached - later) // (WAYS + 1)
         count = max(min(end - place, until - steps, room), 0)
         for turn in range(place, place + count):
@@ -153,6 +154,7 @@ def search(
                 continue
             break
 
+        # List what they have reached, and look for goals in it.
         met = 0
         for turn in range(reached):
             here = i64(fringe.reached[u64(turn)])
@@ -171,6 +173,7 @@ def search(
                 goal, enough = here, cost_so_far[u64(here)] - _TIE * ground.least_cost
                 limit = min(limit, enough)
 
+        # Raise the limit until something is under it, and begin the next pass.
         while not kept and later and limit < enough:
             if later < 8 or first == inf:  # Among so few, the next may be far above the limit.
                 limit = max(limit, _least(fringe.priorities, later))
