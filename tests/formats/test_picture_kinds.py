@@ -183,3 +183,16 @@ def test_a_crack_between_two_pen_strokes_is_no_door():
 def test_a_photograph_of_white_walls_on_a_dark_board():
     page = picture_of(MAZE, 40, 6, 30, "white", "#202020").convert("RGB")
     assert mk.loads(photographed(np.random.default_rng(1), page, 900)[0]) == MAZE
+
+
+def test_arrows_in_the_gaps_of_a_round_maze_do_not_shut_them():
+    image = Image.new("L", (400, 400), "white")
+    pen = ImageDraw.Draw(image)
+    for radius, begin, end in ((130, 6, 174), (130, 186, 354), (90, 102, 78), (50, 290, 250)):
+        pen.arc((200 - radius,) * 2 + (200 + radius,) * 2, begin, end, "black", 3)
+    for tip, way in ((320, 1), (80, -1)):
+        pen.polygon([(tip, 200), (tip + 14 * way, 193), (tip + 14 * way, 207)], "black")
+        pen.line((tip + 10 * way, 200, tip + 32 * way, 200), "black", 4)
+    maze = mk.load(image)
+    assert sorted(col > 200 for _, col in (maze.start, maze.goal)) == [False, True]
+    assert mk.solve(maze).length > 260

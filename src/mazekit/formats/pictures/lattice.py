@@ -8,6 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from mazekit.core.source import Placement
 from mazekit.formats.ends import lone_gaps
@@ -183,7 +184,7 @@ def _judged(
         levels[tips], mixed[tips] = 255, False  # The four corners are often cut off.
         mixed[1::2, 1::2] &= inked[1::2, 1::2]  # letters
         levels[1::2, 1::2] *= (inked & ~mixed)[1::2, 1::2]  # or a dead end may be filled in
-        gaps = ~inked | (cover < 1 - _MIXED / 2)  # Arrows may point into them.
+        gaps = ~inked | (cover < 1 - _MIXED / (1 + lines))  # Arrows may point into them.
         gaps[1:-1, 1:-1] = gaps[::2, ::2] = False
         if np.count_nonzero(gaps) == 2:
             levels[gaps], mixed[gaps] = 0, False
@@ -293,6 +294,6 @@ def _reduce(pixels: Array, bands: Bands, matched: bool) -> Array:
         deep, shift = count[chosen].min(), max(int(slack[chosen].max()), 1) * int(thin)
         at = first[chosen] + np.arange(-shift, deep + shift)[:, None]
         stack = pixels[at.clip(0, len(pixels) - 1)]
-        stripes = (stack[top : top + deep].sum(0, np.float32) for top in range(2 * shift + 1))
-        found[chosen] = np.max(list(stripes), axis=0) / deep
+        stripes = sliding_window_view(stack, deep, 0).sum(-1, np.float32) if deep > 1 else stack
+        found[chosen] = stripes.max(axis=0) / deep
     return found

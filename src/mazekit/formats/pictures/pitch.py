@@ -68,12 +68,15 @@ def _fitted(into: Array, out_of: Array, pitch: float, coherence: float) -> Perio
     return Period(fit, begin, (end - begin) % fit, coherence)
 
 
-def is_regular(ink: Array) -> bool:
-    """Whether the edges keep to a pitch both ways, and one that is on the corridors' scale."""
+def is_regular(ink: Array, best: float = 0.9) -> bool:
+    """Whether the edges keep to a pitch both ways, and one that is on the corridors' scale.
+
+    `best` is the coherence that is needed, before allowing for rounding to pixels.
+    """
     least = max(width(~ink) / 3, 3)
     return all(
         any(
-            least < each.pitch < side.shape[1] / 4 and each.coherence > 0.9 - 1 / each.pitch
+            least < each.pitch < side.shape[1] / 4 and each.coherence > best - 1 / each.pitch
             for each in periods(side)
         )
         for side in (ink, ink.T)

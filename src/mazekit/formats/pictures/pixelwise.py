@@ -51,16 +51,26 @@ def read(
 
 
 def _enclosure(view: View, shape: tuple[int, int], forced: bool) -> Enclosure | None:
-    ink = view.strength > INK if forced else freeform.mended(view.strength > INK)
+    """With cracks closed, unless that also shuts a gap, as it may round an arrow."""
+    drawn = view.strength > INK
+    ink = drawn if forced else freeform.mended(drawn)
+    found = _first_enclosure(ink, view, shape, forced)
+    if found and len(found.gaps) < 2 and (ink != drawn).any():
+        plain = _first_enclosure(drawn, view, shape, forced)
+        return plain if plain and len(found.gaps) < len(plain.gaps) <= 2 else found
+    return found
+
+
+def _first_enclosure(
+    ink: Array, view: View, shape: tuple[int, int], forced: bool
+) -> Enclosure | None:
     for figure in figures(ink):
         if not (forced or view.evened) and is_regular(figure[bounds(figure)]):
             raise MazeError(
                 "the picture's edges keep to a lattice, but its walls do not redraw as one;"
                 f" {NAME_THE_WALL}, {BY_PIXELS}"
             )
-        if found := freeform.enclosure(
-            *(enlarged(each, view.step, shape) for each in (ink, figure))
-        ):
+        if found := freeform.enclosure(*(enlarged(at, view.step, shape) for at in (ink, figure))):
             return found
     return None
 

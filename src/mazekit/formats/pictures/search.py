@@ -13,7 +13,7 @@ from mazekit.formats.pictures import lattice
 from mazekit.formats.pictures.colours import INK, NAME_THE_WALL
 from mazekit.formats.pictures.figures import Box, edges, figures, grown
 from mazekit.formats.pictures.marks import GREEN, RED, hues
-from mazekit.formats.pictures.pitch import is_fine
+from mazekit.formats.pictures.pitch import is_fine, is_regular
 from mazekit.formats.pictures.plausibility import Merit, Reading, corners, is_closed, merit
 from mazekit.formats.pictures.views import View
 from mazekit.kernels.arrays import Array
@@ -143,7 +143,9 @@ def _lattices(view: View, box: Box, figure: Array | None) -> Iterator[Reading]:
     """A place as it lies, and then straightened. A photograph is never quite level."""
     if not view.evened and (level := lattice.read(view.strength, box, figure)):
         yield level
-    if figure is not None and not view.ink.sweeping and figure[box].mean() < 0.7:
+    if figure is None or view.ink.sweeping or figure[box].mean() > 0.7:
+        return
+    if view.evened or not is_regular(figure[box], best=0.99):  # or else it is as level as can be
         for reading in resolve("formats.pictures.photograph:readings")(view.strength, figure):
             # Walls that keep to no lattice are better read pixel by pixel.
             if not (reading.doubt and (view.flat or reading.doubt == lattice.ASTRAY)):
