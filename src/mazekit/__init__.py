@@ -56,7 +56,7 @@ if TYPE_CHECKING:
     from mazekit.solvers.costs import Costs as Costs
     from mazekit.solvers.distances import distances as distances
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
 
 # Each name's module is imported on first use, so a program pays only for what it calls.
 _HOMES = {

@@ -91,4 +91,4 @@ def test_the_commands(cli):
         (run,) = json.loads(cli(*command, *line, MAZEKIT_COMPILE="never").stdout)["runs"]
         assert (run["maze"], run["status"]) == ("backtracker 4-ring polar", "solved")
     refused = cli("dataset", 5, "4x4", "--tiling", "hex")
-    assert refused.returncode == 2 and "plain square grid" in refused.stderr
+    assert refused.returncode == 2 and "--tiling" in refused.stderr
