@@ -20,16 +20,14 @@ def figures(ink: Array) -> Iterator[Array]:
     outline = np.bincount(labels[edges(ink)], minlength=len(low))
     outline[0] = 0
     outline[np.isclose(outline, 2 * (high - low).sum(axis=1), 0.03)] = 0  # a bare frame
+    size = (high - low).max(axis=1)
     least = outline.max() / 8  # Far less is a title.
     for _ in range(3):
         seed = int(outline.argmax())
         if outline[seed] <= least:
             return
         corridor = width(labels[tuple(map(slice, low[seed], high[seed]))] != seed)
-        inside, size = (
-            ((low > low[seed]) & (high < high[seed])).all(axis=1),
-            (high - low).max(axis=1),
-        )
+        inside = ((low > low[seed]) & (high < high[seed])).all(axis=1)
         long = size > np.minimum(2 * corridor, size[seed] / np.where(inside, 8, 2))
         frames = ((low < low[seed]) & (high > high[seed])).all(axis=1)
         for allowed in [long & ~frames, long][: 1 + frames.any()]:
@@ -38,7 +36,7 @@ def figures(ink: Array) -> Iterator[Array]:
             figure = strokes & (near == near.flat[(labels == seed).argmax()])
             if np.count_nonzero(edges(figure)) > 1.5 * sum(figure[bounds(figure)].shape):
                 yield figure  # It is more than the outline of a page or a window.
-        done = np.unique(labels[figure])  # but for a large one within it, as within a window
+        done = np.unique(labels[figure])  # A large stroke within a window gets its own turn.
         outline[done[~inside[done] | (outline[done] < outline[seed] / 3)]] = 0
 
 

@@ -43,11 +43,10 @@ class Merit(NamedTuple):
 def merit(reading: Reading) -> Merit:
     """A maze is one network of narrow passages with many corners, inside a closed border."""
     walls, shaped = reading.walls, reading.gaps is not None
-    closed, share = shaped or is_closed(walls), np.count_nonzero(walls) / walls.size
-    perfect = is_perfect(walls)
+    closed, perfect = shaped or is_closed(walls), is_perfect(walls)
     main = ~walls if perfect or (closed and walls.size > _HUGE) else network(walls)
     turns, narrow = corners(main), walls.size < _FEW or (is_narrow(main) and is_narrow(walls))
-    crowding = 0 if shaped else max(share - 0.6, 0)
+    crowding = 0 if shaped else max(np.count_nonzero(walls) / walls.size - 0.6, 0)
     joined, inner = _is_most(main, walls), walls[1:-1, 1:-1] if closed else walls
     # A corridor runs right round a maze in a frame. So it does round one that is read inside
     # out, but for the two squares that were its gaps, which part the floor.

@@ -89,10 +89,9 @@ def _is_settled(best: Found, views: int) -> bool:
 
 
 def _is_second_maze(other: Found, best: Found) -> bool:
-    apart = any(
-        a.stop <= b.start or b.stop <= a.start for a, b in zip(other.box, best.box, strict=True)
-    )
-    alike = other.merit.whole and other.merit.score > best.merit.score - 1
+    spans = zip(other.box, best.box, strict=True)
+    apart = any(a.stop <= b.start or b.stop <= a.start for a, b in spans)
+    alike = other.merit.typical and other.merit.score > best.merit.score - 1.5
     return apart and alike and not np.array_equal(other.reading.walls, best.reading.walls)
 
 

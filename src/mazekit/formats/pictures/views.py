@@ -40,9 +40,8 @@ def is_flat(image: Image.Image) -> bool:
     middle = [side * share for share in (0.15, 0.85) for side in image.size]  # A table is even too.
     sample = flat_rgb(image.resize(size, Image.Resampling.NEAREST, tuple(middle)))  # type: ignore[arg-type]
     grain = min(max(4000 // max(image.size), 4), 24)  # JPEG leaves no even colour in a small one.
-    counts = sorted(
-        count for count, _ in sample.point(lambda at: at // grain).getcolors(2**14) or ()
-    )
+    colours = sample.point(lambda at: at // grain).getcolors(2**14) or []
+    counts = sorted(count for count, _ in colours)
     return sum(counts[-4:]) > 0.55 * sum(counts)
 
 
