@@ -101,7 +101,7 @@ def _readings(view: View, number: int) -> Iterator[Found]:
         yield _scored(lattice.by_pixel(view.strength), view, number)
         return
     for box, figure in _places(view):
-        for reading in map(_sealed, _lattices(view, box, figure)):
+        for reading in map(_sealed, _lattices(view, number, box, figure)):
             yield (found := _scored(reading, view, number))
             if not reading.doubt and found.merit.whole and found.share > _MOST:
                 return
@@ -138,11 +138,16 @@ def _places(view: View) -> Iterator[tuple[Box, Array | None]]:
         yield bounds(figure), figure
 
 
-def _lattices(view: View, box: Box, figure: Array | None) -> Iterator[Reading]:
+def _lattices(view: View, number: int, box: Box, figure: Array | None) -> Iterator[Reading]:
     """A place as it lies, and then straightened. A photograph is never quite level."""
     if not view.evened and (level := lattice.read(view.strength, box, figure)):
         yield level
-    if figure is None or view.ink.sweeping or figure[box].mean() > 0.7:
+    if (
+        figure is None
+        or view.ink.sweeping
+        or (view.flat and number > 1)
+        or figure[box].mean() > 0.7
+    ):
         return
     if view.evened or not is_regular(figure[box], best=0.99):  # or else it is as level as can be
         for reading in resolve("formats.pictures.photograph:readings")(view.strength, figure):
