@@ -23,9 +23,12 @@ _import_lock = threading.RLock()
 class FromFile:
     """A function in a user's file. It pickles as its source, so a worker needs no such file."""
 
-    def __init__(self, file: Path, name: str, source: bytes) -> None:
+    def __init__(self, file: Path, name: str, source: bytes, alone: bool = False) -> None:
         self.file, self.name, self.source = file, name, source
-        self.folder = file.absolute().parent
+        self.folder: Path | None = file.absolute().parent
+        if alone:  # It has the process to itself, so its helpers need not be forgotten.
+            sys.path.append(str(self.folder))
+            self.folder = None
         module = ModuleType(f"mazekit_solver_{file.stem}")  # Its __main__ block must not run.
         module.__file__ = str(file)
         sys.modules[module.__name__] = module  # Data classes look for it there.

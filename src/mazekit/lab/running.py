@@ -189,7 +189,7 @@ def _call(job: Source | Function, maze: Maze, options: dict[str, Any]) -> Any:
     random.seed(options["seed"])
     if isinstance(job, Source):
         sys.argv = [str(job.file)]
-        job = Function(FromFile(*job))
+        job = Function(FromFile(*job, alone=True))
     return job.call(maze, options)
 
 

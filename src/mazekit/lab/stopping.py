@@ -53,7 +53,7 @@ def within(seconds: float, task: Callable[[], None]) -> bool:
 
 def fork() -> int:
     """`os.fork`, during which signals wait: Python drops what a handler raises in its hooks."""
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM, signal.SIGHUP))
     try:
         return os.fork()
     finally:
