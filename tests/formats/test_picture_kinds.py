@@ -196,3 +196,16 @@ def test_arrows_in_the_gaps_of_a_round_maze_do_not_shut_them():
     maze = mk.load(image)
     assert sorted(col > 200 for _, col in (maze.start, maze.goal)) == [False, True]
     assert mk.solve(maze).length > 260
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_route_in_the_walls_colour_is_no_finer_lattice(seed):
+    maze = lattice_maze(np.random.default_rng(seed), 10, 10, gaps=True, loops=0.15)
+    image = picture_of(maze, 40, 3, margin=20)
+    middles = [(21 + 20 * col, 21 + 20 * row) for row, col in mk.solve(maze).path.tolist()]
+    ImageDraw.Draw(image).line(middles, "black", 2)
+    try:
+        found = mk.load(image)
+    except mk.MazeError:
+        return
+    assert np.array_equal(found.walls, maze.walls)

@@ -58,16 +58,9 @@ def targets_for(tiling: Tiling, goals: tuple[Position, ...]) -> Array:
     return np.array(images * (len(goals) <= MOST_TARGETS), np.int64).reshape(-1, 5)
 
 
-@hook
+@helper
 def aim_at(layout: Layout, targets: Array, goal: int) -> None:
-    """For kernels: move the targets that were made for one goal to another."""
-    row, col = row_and_col(layout, goal)
-    targets[0, _TOP] = targets[0, _BOTTOM] = row - 1
-    targets[0, _LEFT] = targets[0, _RIGHT] = col - 1
-
-
-@on_cells(aim_at)
-def _aim_at_cell(layout: Layout, targets: Array, goal: int) -> None:
+    """For kernels on cells: move the targets that were made for one goal to another."""
     row, col = row_and_col(layout, goal)
     level, row = divmod(row, targets[0, _ROWS_A_LEVEL])
     down, right = row - 1 - targets[0, _ROW], col - 1 - targets[0, _COL]

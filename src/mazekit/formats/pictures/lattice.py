@@ -100,7 +100,7 @@ def _as_lines(strength: Array, box: Box, pair: Pair) -> Reading | None:
     levels, cover, rows, cols = _sample(strength, rows, cols, 1 if even else 2)
     if even:  # Blocks, of which every second row and column is the one to have walls.
         return _judged(levels, cover, rows, cols) if is_narrow(cover < 0.5) else None
-    if _is_overtone(cover) or _is_overtone(cover.T):
+    if _is_overtone(cover) or _is_overtone(cover.T) or _is_halved(cover):
         return None
     posts, cells = np.s_[::2, ::2], np.s_[1::2, 1::2]
     filled = cover[cells] > 1 - _MIXED / 3
@@ -130,6 +130,12 @@ def _is_overtone(cover: Array) -> bool:
     """Whether half of the lines hold no wall, so that the pitch is a fraction of the true one."""
     used = cover[::2, 1::2].max(axis=1) > 0.5
     return bool(used.mean() < 0.55 or min(used[::2].mean(), used[1::2].mean()) < 0.3)
+
+
+def _is_halved(cover: Array) -> bool:
+    """Whether every other post is mostly missing: those are cells' middles, which a route inks."""
+    middles, posts = cover[2:-1:4, 2:-1:4] > 0.5, cover[4:-1:4, 4:-1:4] > 0.5
+    return bool(posts.size > 15 and middles.mean() < 0.6 * posts.mean())
 
 
 def _restore_border(levels: Array) -> None:
