@@ -16,12 +16,8 @@ from mazekit.lab.checking import check
 from mazekit.lab.compass import read_moves
 
 WRONG = 1
-_PROGRAM_HEADS = (
-    b"\x7fELF",
-    b"\xcf\xfa\xed\xfe",
-    b"MZ\x90",
-    b"#!/",
-)  # Linux, macOS, Windows, a script
+# The first bytes of a program for Linux, macOS and Windows, and of a script.
+_PROGRAM_HEADS = b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90", b"#!/"
 Shortest = Annotated[bool, Option("--shortest", help="Pass only a shortest path.")]
 
 
