@@ -17,6 +17,7 @@ import io
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO, Any, NamedTuple
 
@@ -48,7 +49,7 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 class _Row(NamedTuple):
     line: int
     text: str
-    cells: list[str]
+    cells: Sequence[str]  #: a string, if each is one character
     values: Array  #: NaN for a cell that is no number or symbol
 
 
@@ -145,8 +146,9 @@ def _read(
     symbols |= dict.fromkeys(wall.lower(), _WALL)
     cells = zip(lines, _split([line for _, line in lines], shape), strict=False)
     costs = _without_labels(_body([_row(*line, each, symbols) for line, each in cells]), shape)
-    starts, goals = ([*map(tuple, np.argwhere(costs == end).tolist())] for end in (_START, _GOAL))
-    marked = np.isin(costs, (_START, _GOAL, _MARK))
+    marked = (costs <= _START) & (costs >= _MARK)
+    places = np.column_stack(np.divmod(np.flatnonzero(marked), costs.shape[1]))
+    starts, goals = ([*map(tuple, places[costs[marked] == at].tolist())] for at in (_START, _GOAL))
     hidden = [*map(int, heading[1])] if heading and heading[1] else None
     if hidden and len(hidden) != marked.sum():
         raise MazeError(f"the first line has {len(hidden):,} digits for {marked.sum():,} marks")
@@ -162,7 +164,7 @@ def _lines(text: str) -> list[tuple[int, str]]:
     return [each for each in enumerate(text.split("\n"), 1) if each[1].strip()]
 
 
-def _split(lines: list[str], shape: tuple[int, ...] | None) -> list[list[str]]:
+def _split(lines: list[str], shape: tuple[int, ...] | None) -> Sequence[Sequence[str]]:
     """Each line's cells, by the separator that most lines have."""
     sample = [line.strip(" ") for line in lines[:40] if not re.search(r"[A-Za-np-z]{5}", line)]
 
@@ -183,15 +185,19 @@ def _split(lines: list[str], shape: tuple[int, ...] | None) -> list[list[str]]:
     if not is_packed:
         return [line.split() for line in lines]
     indent = min((len(line) - len(line.lstrip()) for line in lines[-2:]), default=0)
-    return [[*line.rstrip().removeprefix(" " * indent).replace(" ", ".")] for line in lines]
+    return [line.rstrip().removeprefix(" " * indent).replace(" ", ".") for line in lines]
 
 
-def _row(line: int, text: str, cells: list[str], symbols: dict[str, float]) -> _Row:
-    if not any(map(str.isdigit, symbols)):
+def _row(line: int, text: str, cells: Sequence[str], symbols: dict[str, float]) -> _Row:
+    if not (isinstance(cells, str) or any(map(str.isdigit, symbols))):
         with suppress(ValueError):
             numbers = np.array(cells, float)
             return _Row(line, text, cells, np.where(np.isnan(numbers), _WALL, numbers))
     values = {cell: _value(cell.strip(" '\"").lower(), symbols) for cell in set(cells)}
+    if isinstance(cells, str) and cells.isascii():
+        table = np.empty(128)
+        table[[*map(ord, values)]] = [*values.values()]
+        return _Row(line, text, cells, table.take(np.frombuffer(cells.encode(), np.uint8)))
     return _Row(line, text, cells, np.array([*map(values.__getitem__, cells)], float))
 
 
