@@ -2,13 +2,15 @@
 
 import io
 import json
+import sys
+from pathlib import Path
 
 import networkx
 import numpy as np
 from PIL import Image
 
 import mazekit as mk
-from benchmarks.harness import Case, command
+from benchmarks.harness import Case, allowance, command
 from mazekit.formats import encode
 from mazekit.formats.table import FORMATS
 
@@ -25,6 +27,7 @@ def cases(scratch):
     yield from _format(mk.generate(16, 16, seed=71), "maz", "16x16")
     yield from _saved_otherwise(mk.generate(1000, 1000, seed=72))
     yield from _pictures()
+    yield from _photographs(scratch)
     yield from _other_libraries(mk.generate(200, 200, seed=73))
     yield from _commands(scratch)
 
@@ -94,6 +97,18 @@ def _pictures():
             lambda found, _, maze=maze: np.array_equal(found.walls, maze.walls),
             floor=True,
         )
+
+
+def _photographs(scratch):
+    sys.path.append(str(Path(__file__).parents[1] / "tests"))
+    from picture_samples import freeform_photo, photo
+
+    for kind, sample in ("a square", photo), ("a hex or round", freeform_photo):
+        for seed in (1, 2, 3):
+            file = scratch / "photograph.jpg"
+            file.write_bytes(sample(np.random.default_rng([77, seed]), 4000).data)
+            job = f"mazekit solve, 12-megapixel photograph {seed} of {kind} maze"
+            yield Case(job, command("solve", file), **allowance(3))
 
 
 def _other_libraries(maze):

@@ -275,10 +275,10 @@ def freeform(rng):
     return Sample(saved(rng, image), None, route, pitch)
 
 
-def freeform_photo(rng):
+def freeform_photo(rng, side=1200):
     image, route, _ = _freeform(rng, pick(rng, ["hex", "round"]), "black", "white")
-    data, to_page = photographed(rng, image, 1200)
-    grid = np.mgrid[0:900:3, 0:1200:3].reshape(2, -1)
+    data, to_page = photographed(rng, image, side)
+    grid = np.mgrid[0 : side * 3 // 4 : 3, 0:side:3].reshape(2, -1)
     found = grid.T[spatial.KDTree(to_page(*grid).T).query(route)[1]]
     return Sample(data, None, found, np.linalg.norm(np.diff(found, axis=0), axis=1).max())
 
