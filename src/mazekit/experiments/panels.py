@@ -149,7 +149,7 @@ def _efficiency(sweep: ParticleSweep | ThreadSweep, ax: Any, colours: Theme) -> 
         color=SERIES[0],
         linewidth=0.8,
     )
-    ax.set(xlabel=sweep.over, ylabel="efficiency", ylim=(0, None))
+    ax.set(xlabel=sweep.over, ylabel="efficiency", ylim=(0, 1.04 * ax.get_ylim()[1]))
     ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))
     _swept(ax, sweep)
 
