@@ -178,11 +178,12 @@ def bits(rng):
     )
     rows = [separator.join(format(each, form) for each in row) for row in values.tolist()]
     if form == "X":
-        return (
-            maze,
-            "\n".join(rows) + "\n\n{1},{0}\n{3},{2}\n".format(*cell(maze.start), *cell(maze.goal)),
-            {},
-        )
+        maze = maze.with_ends(goal=pick(rng, maze.goal, tuple(mk.solve(maze).path[2])))
+        place = pick(rng, "{2},{1}", "({2}, {1})", "{0}: ['{2:02}', '{1:02}']").format
+        ends = place("Entry", *cell(maze.start)), place("Exit", *cell(maze.goal))
+        steps = np.diff(mk.solve(maze).path[::2], axis=0) // 2
+        moves = "".join("NW ES"[2 * down + right + 2] for down, right in steps)
+        return maze, "\n".join([*rows, "", *ends, pick(rng, moves, "")]), {}
     return maze, "\n".join(rows), given_ends(maze)
 
 

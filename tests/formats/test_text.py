@@ -291,7 +291,12 @@ def test_a_blocked_matrix_has_no_path():
         (b"###\n#\xdb#\n###", {}, "UTF-8"),
         ("S.E", {"format": "bloks"}, "did you mean 'blocks'"),
         ("S.E", {"format": "maz"}, "256"),
-        ("#####\n#D S#\n##F##", {}, "'D'.*may be an end, in row 1 and column 1"),
+        ("#####\n#D S#\n##F##", {}, "'D'.*an end give --start and --goal, one of them 1,1"),
+        ("#####\n#x Y#\n#####", {}, "'x'.*the start and 'Y' the goal give --start 1,1 --goal 1,3"),
+        ("Dccm\ncmcc\ncccA", {"wall": "m", "goal": (2, 3)}, "'D'.*one of them 0,0"),
+        ("1 0 -1\n0 0 2", {"wall": "-1", "goal": (1, 2)}, "'1'.*one of them 0,0"),
+        ("WWWWWWWW\nWWWWOSOW\nWWWWOEWW", {}, "which of 'O' and 'W'"),
+        ("# 2 3 S\n4 # 3 4\nE 4 3 #", {}, "--format digits"),
         ("#####\n#@ $#\n#####", {"start": (1, 1), "goal": (1, 2)}, r"'\$'"),
         ("00000\n01110\n01000\n02130\n00000", {}, "--wall 0"),
         ("0,1,2,3\n0,1,0,0\n0,0,0,1", CORNERS, "number the columns"),
@@ -312,7 +317,7 @@ def test_a_blocked_matrix_has_no_path():
         ("X: libre, .: mur\nSX.\n.XE", {}, "legend.*--wall"),
         ("# ###\n#   #\n### #\nfrom (1, 1) to (1, 3)", {}, "1,1 in the notes"),
         ('{"grid": ["# ###", "#   #", "### #"], "held": {"x": 1, "y": 1}}', {}, "in the notes"),
-        ("#@###\n# ? #\n###$#", {}, r"'\?'.*may be an end"),
+        ("#@###\n# ? #\n###$#", {}, r"'\?'.*if it is an end"),
         ("5,5\n0,1\n4,4\n\n0,0\n1,2\n2,2\n3,2\n", {}, "positions or edges"),
         ("".join(f"{n} {n + 7}\n" for n in range(60)), {}, "positions or edges"),
         ("**#**\n*****\n*---*\n*****\n**$**", {}, "--wall"),
@@ -373,6 +378,12 @@ def test_refusals_name_the_cause(text, options, cause):
         (" \n,0,1,2\n0,S,0,1\n1,1,0,E", {}, "S.#\n#.E"),
         ("c1,c2,c3\nS,0,1\n1,0,E", {}, "S.#\n#.E"),
         ('maze = """\n#####\n#S E#\n#####\n"""', {}, "#####\n#S E#\n#####"),
+        ("****$0\n1  2$1\n* **$2", {"wall": "*$", "start": (1, 0), "goal": (1, 3)},
+         "#####.\nS..E#.\n#.###."),
+        ('{"maze": [[0, 2, 2], [1, 1, 3]], "start": [0, 0]}', {"start": (0, 0)}, "S..\n##E"),
+        ("0 0 0\n0 -1 -1\n-1 -1 0\n0 0 0", {"wall": "-1"}, "...\n.##\n##.\n..."),
+        ("R = wall, k = floor, M = start, C = goal\nkkkkkk\nkkMkkk\nkkkkkk\nRRRkCk", {},
+         "......\n..S...\n......\n###.E."),
         ("SFH\nHFF\nFHG", {}, "S.#\n#..\n.#E"),
         ("[[1, 0],  # 1 = path\n [1, 1]]", {}, ".#\n.."),
         ("┌───────┐\n│ S   E │\n└───────┘", {}, "#####\n#S E#\n#####"),
@@ -387,6 +398,21 @@ def test_a_path_under_hex_digits_tells_how_its_ends_are_counted():
     for ends in ("0,0\n3,2", "1,1\n3,4"):
         maze = mk.loads(f"BD13\nC3AA\nD46E\n\n{ends}\nSESENNESS\n")
         assert (maze.start, maze.goal, mk.solve(maze).length) == ((1, 1), (5, 7), 18)
+
+
+@pytest.mark.parametrize("kind", ["blocks", "spaces", "commas", "drawing"])
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Path: ['down', 'right', 'right', 'up']",
+        "tags: ['12', '10']",
+        "Visited: [[1,1],[2,1],[2,2]]",
+        "[(1, 1), (2, 1), (2, 2), (2, 3)]",
+        "(1,1) -> (2,1) -> (2,2) -> (2,3)",
+    ],
+)
+def test_a_list_beside_a_grid_is_a_note(kind, note):
+    assert mk.loads(f"{note}\n{CLEAN[kind]}") == mk.loads(f"{CLEAN[kind]}\n{note}\n") == MAZE
 
 
 def test_a_small_matrix_is_asked_about_unless_it_may_be_a_stored_one():
@@ -421,6 +447,15 @@ def test_ends_that_only_the_ones_join_are_asked_about():
     rows = ["0000000000", "0111100110", "1S10100000", "0100100110", "0001E10000", "0000100110"]
     with pytest.raises(MazeError, match="--wall 0"):
         mk.loads("\n".join(rows + ["1100000011"] * 3))
+
+
+def test_listed_ends_that_only_the_ones_can_hold_make_them_the_floor():
+    ones = [[1, 0, 0, 0], [1, 1, 0, 1], [0, 1, 0, 0], [0, 1, 1, 1]]
+    maze = mk.loads(json.dumps({"maze": ones, "start": [0, 0], "end": [3, 3]}))
+    assert (mk.solve(maze).length, "read 0 as wall" in maze.source.note) == (6, True)
+    ring = [[1, 1, 1, 1], [0, 0, 0, 1], [1, 0, 0, 0], [1, 1, 0, 1]]
+    with pytest.raises(MazeError, match="--wall 0"):
+        mk.loads(json.dumps({"maze": ring, "start": [0, 0], "end": [1, 3]}))
 
 
 def test_listed_ends_that_fit_both_orders_are_reported():

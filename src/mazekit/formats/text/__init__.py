@@ -12,6 +12,10 @@ from mazekit.errors import MazeError
 Reading = TypeVar("Reading")
 
 
+class EndsOffTheFloor(MazeError):
+    """No way of counting puts the ends that a file lists on this reading's open squares."""
+
+
 def only(question: str, proposals: Mapping[str, Callable[[], Reading]]) -> Reading:
     """The reading that passes its checks. Each proposal's key is the option that would choose it.
 

@@ -34,6 +34,7 @@ from mazekit.formats.text.separated import value_name
 from mazekit.tilings.square import is_lattice, new_grid, unpadded
 
 _NAME_THEM = "name the walls with --wall CHARS, and all else is open"
+_AS_COSTS = "give --format digits if digits are costs, or "
 _PLAIN = FLOOR | TRAIL | set("SEFG")
 _BITS = {"0", "1"}
 
@@ -131,11 +132,15 @@ def _read(grid: _Grid, request: Request, walls: set[str]) -> Maze:
         lone = {each for each in strange if counts[each] <= 2}
         if lone and marks.start and marks.goals and request.start is request.goal is None:
             maze.source.note = f"read {listing(lone)} as open; for other ends give --start, --goal"
-        return settle(maze, marks, notes, request, sheet.extent)
+        maze = settle(maze, marks, notes, request, sheet.extent)
+        if maze.start in maze.goals and None in (request.start, request.goal):
+            _check_ends_stand_on(sheet, lone, maze, "")  # The mark is the end that the user gave.
+        return maze
     if common := {each for each in strange if counts[each] > 2}:
-        raise unknown_symbol(sheet, common, _NAME_THEM)
+        weighted = walls == {"#"} and {*"123456789"} >= common
+        raise unknown_symbol(sheet, common, _AS_COSTS * weighted + _NAME_THEM)
     maze = settle(maze, marks, notes, request, sheet.extent)
-    _check_ends_stand_on(sheet, strange, maze)
+    _check_ends_stand_on(sheet, strange, maze, f"; else {_NAME_THEM}")
     custom = walls <= WALLS
     if not walls:
         sure = len(rest) < 2 or _is_bare_floor(sheet, rest, marks)
@@ -150,21 +155,25 @@ def _read(grid: _Grid, request: Request, walls: set[str]) -> Maze:
     return maze
 
 
-def _is_joined(maze: Maze) -> bool:
+def _is_joined(maze: Maze, least: int = 0) -> bool:
     """A reading that rests on a guess must not leave the ends apart."""
-    return not (maze.start and maze.goals) or polarity.fit(maze).length >= 0
+    return not (maze.start and maze.goals) or polarity.fit(maze).length >= least
 
 
-def _check_ends_stand_on(sheet: Sheet, lone: set[str], maze: Maze) -> None:
+def _check_ends_stand_on(sheet: Sheet, lone: set[str], maze: Maze, otherwise: str) -> None:
     """A lone symbol may be an end, a door or a trap. Only an end that is put there explains it."""
     places = sheet.find(lone, 2 * len(lone)) if lone else []
     if places := [at for at in places if at not in (maze.start, *maze.goals)]:
-        symbol = sheet.names[sheet.codes[places[0]]]
-        advice = (
-            "it may be an end, in row {} and column {} from 0: give --start ROW,COL and --goal"
-            " ROW,COL if so, and else name the walls with --wall CHARS"
-        ).format(*sheet.find({symbol}, 1)[0])
-        raise unknown_symbol(sheet, {symbol}, _NAME_THEM if len(places) > 2 else advice)
+        symbols = [sheet.names[sheet.codes[at]] for at in places]
+        if len(places) > 2:
+            advice = _NAME_THEM
+        elif len(places) == 2:
+            ends = "--start {},{} --goal {},{}".format(*places[0], *places[1])
+            advice = f"if it is the start and {symbols[1][:20]!r} the goal give {ends}{otherwise}"
+        else:
+            place = "{},{}".format(*places[0])
+            advice = f"if it is an end give --start and --goal, one of them {place}{otherwise}"
+        raise unknown_symbol(sheet, {symbols[0]}, advice)
 
 
 def _is_walled(maze: Maze, marks: Marks, familiar: bool) -> bool:
@@ -175,7 +184,9 @@ def _is_walled(maze: Maze, marks: Marks, familiar: bool) -> bool:
     gaps, margin = (~border(walls)).sum().item(), border(inside).sum().item() <= 2
     if is_lattice(walls):
         return bool(familiar or not margin or marks.start or gaps)
-    return bool(gaps <= 2 and (not margin or (familiar and gaps)) and _is_joined(maze))
+    return bool(
+        gaps <= 2 and (not margin or (familiar and gaps)) and _is_joined(maze, polarity.FAR)
+    )
 
 
 def _is_bare_floor(sheet: Sheet, floor: set[str], marks: Marks) -> bool:

@@ -21,7 +21,7 @@ START, GOAL = "start|entrance|entry|enter|begin|source", "end|exit|finish|goal|t
 _SAMPLE = 12  # rows that show what is typical
 _GLANCE = 400  # characters that tell what a line is
 _BLANK = " \t,;\f\x1f"
-_PLAIN = re.compile(r"(?:[^\w=~`\"-]++|[SEFo](?!\w))++|(?:[01SE][, ]*+){7,}")
+_PLAIN = re.compile(r"(?![SE]+$)(?:(?:[^\w=~`\"-]++|[SEFo](?!\w))++|(?:[01SE][, ]*+){7,})")
 # Most files need no other pattern, so the rest are compiled on use.
 _NUMBERS = r"[\s(\[\"]*\d{1,5}(?:[\s,;xX×*()\[\]\"]+\d{1,18}){0,5}[\s,;)\]\"]*"
 _SIZE = r"(?:#|//)?[\s\"]*([1-9]\d{0,17}) *[xX×] *(\d{1,18})(?![\dxX])\b"
@@ -33,6 +33,7 @@ _PAIR = r"(?=.*[2-9])\d+[\s,;]+\d+\W*"
 _BANNER = r"\s*(\W)\1+ [\w :()-]* \1{2,}\s*"
 _VALUE = r"[^\s,;|\"'()\[\]]+"
 _PACKED = r"[^,;\t\x1f]*([^\s\w.(\[\"-]\S|\.[._]|(?<![.\d])\d{4}|\b0\d)[^,;\t\x1f]*|\s*[^\s,;]+\s*"
+_ROUTE = r"[^\d(\[]*+\[?(?:[(\[]\d+, ?\d+[)\]][ ,>→-]*+){3}"  # positions on one line
 _LISTED_PATH = rb"\n(?:\(\d+, \d+\)\n){3}"
 _ROLE = rf"\b(?:({START})|(?:{GOAL}))"
 _LABEL = rf"(?i)<[-=]* *{_ROLE}\b|{_ROLE} *[-=]*>".encode()
@@ -131,7 +132,8 @@ def _typical(text: Text, end: int) -> _Typical:
     lines, plain = [], list[str]()
     for codes, _ in islice(heads(text.data, end), MAX_NOTES):
         line = text.spell(codes).rstrip(" ")
-        if line.strip(_BLANK) and not (re.match(rf"{_RULE}$|{_SIZE}", line) or _is_phrase(line)):
+        is_note = re.match(rf"{_RULE}$|{_SIZE}|{_ROUTE}", line) or _is_phrase(line)
+        if line.strip(_BLANK) and not is_note:
             lines.append(line)
             plain += [line] * (not _has_word(line) and not re.fullmatch(_PAIR, line))
             if len(plain) == _SAMPLE:
@@ -148,6 +150,8 @@ def _is_row(line: str, typical: Callable[[], _Typical], wall: str) -> bool:
     """Whether a line is a row. A faulty one must be refused later, never dropped as a note."""
     if re.match(_SIZE, line) and line.strip("01xX"):  # 1011x0 may be a row with a mark.
         return False
+    if re.match(_ROUTE, line):
+        return False
     row, symbols = typical()
     letters = set("".join(re.findall(_LETTERS, line)).upper())
     worded = len(letters) > 1 and (not letters <= set("XOVSEFGTAB") or _has_word(line))
@@ -158,9 +162,10 @@ def _is_row(line: str, typical: Callable[[], _Typical], wall: str) -> bool:
     if len(line) >= len(row) - 1 and {*line} <= {" ", *"".join(symbols)}:
         return True
     squares, width = _squares(line, row if worded else line), len(_squares(row, row))
-    if _as_wide(line, row) and not _is_phrase(line):
+    if (_as_wide(line, row) or len(squares) == width == 2) and not _is_phrase(line):
         known = sum(each in symbols or each in wall or each in "#-SE" for each in squares)
-        return 3 * known > len(squares) or (worded and bool(wall))
+        alike = row.isalpha() and not symbols.isdisjoint(squares)  # Such rows look like words.
+        return 3 * known > len(squares) or alike or (worded and bool(wall))
     held = [each in symbols for each in squares]
     holds_one = sum(held) >= max(0.7 * width, len(held) / 2, 3) or all(held[: max(width, 3)])
     return (holds_one and not re.fullmatch(_BANNER, line)) if worded else not row
@@ -170,7 +175,7 @@ def _as_wide(line: str, row: str) -> bool:
     """In characters, in numbers, or in separators, of which the line may have more."""
     if len(line.rstrip()) == len(row.rstrip()):
         return True
-    if all(re.fullmatch(r"[\d. ]+", each) for each in (line, row)):
+    if all(re.fullmatch(r"[\d. -]+", each) for each in (line, row)):
         return len(line.split()) == len(row.split()) > 1
     return any(line.count(each) >= row.count(each) > 1 for each in ",;\t\x1f")
 

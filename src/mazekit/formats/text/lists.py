@@ -12,6 +12,7 @@ _OPENING = re.compile(rb"([\[({])\s*+" + _REMARK + rb"([\[({])(?=\s*+(?:[\w.-]|(
 _STRINGS = rb"[\[({]\s*+((?:([\"'])(?:(?!\2).){2,}+\2\s*+,?\s*+){2,}+)[\])}]"
 _YAML = rb"(?m)(?:^ *+- ++[\[\"'].*\n?){2,}+"  # items that are rows, in brackets or quotes
 _COMMENT = rb"(?<![\"'])(?:#|//)[^\n]*"
+_CODE = rb"[][(){}\"'=]"
 _PRELUDE = 1 << 16  # bytes of other code or data that may come before the list
 
 
@@ -65,14 +66,21 @@ def _lists(data: bytes) -> list[tuple[int, int, bytes]]:
         at = ending.end()
     pair = re.compile(rb".[^,]{1,12},[^,]{1,12}?[\])}]")
     rows = [each for each in found if not pair.match(data, each[0])]
-    return rows or [each for each in found if data.count(b"\n", 0, each[0]) < 2]
+    first = [each for each in found if data.count(b"\n", 0, each[0]) < 2]
+    return rows or ([] if first and _has_bare_rows(data) else first)
+
+
+def _has_bare_rows(data: bytes) -> bool:
+    """Whether three equally long lines stand outside any list. A short list is then a note."""
+    widths = [len(line) * (not re.search(_CODE, line)) for line in data[:_PRELUDE].split(b"\n")]
+    return any(a == b == c > 2 for a, b, c in zip(widths, widths[1:], widths[2:], strict=False))
 
 
 def _strings(text: Text) -> tuple[Text, Notes, bytes] | None:
     """A list with one string for each row."""
     opening = re.search(rb"[\[({]\s*+[\"'][^\n\"']{2,}+[\"']\s*+,", text.data[:_PRELUDE])
     found = re.compile(_STRINGS).match(text.data, opening.start()) if opening else None
-    if not found:
+    if not found or (b"\n" not in found[0] and _has_bare_rows(text.data)):
         return None
     rows = [row for _, row in re.findall(rb"([\"'])(.*?)\1", found[1])]
     return Text(b"\n".join(rows), text.names, 0), _notes(text, *found.span(), []), b""

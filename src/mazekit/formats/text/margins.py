@@ -67,7 +67,7 @@ def packed_rows(text: Text) -> Sheet:
         usual = np.bincount(lengths).argmax()
         row = odd[0] if lengths[0] == usual else 0
         line = sheet.line(row)
-        raise MazeError(f"{line} has {lengths[row]} squares, but most rows have {usual}")
+        raise MazeError(f"most rows have {usual} squares, but {line} has {lengths[row]}")
     first = re.match(rb"\n*( *)(?:\S( +)\S)?", text.data[:_SAMPLE]) or (b"", b"", b"")
     gap = len(first[2] or b"")
     return sheet._replace(left=len(first[1]), step=gap + 1, separator=" " * bool(gap))
@@ -95,7 +95,9 @@ def _blanks_are_layout(text: Text, wall: str, sized: bool) -> bool:
     """Whether open squares have a symbol of their own, so that spaces mean nothing."""
     sample = text.data[:_SAMPLE]
     if b"0" in sample and b"1" in sample and not set(wall) - {"0", "1"}:
-        return True
+        squares = sample.translate(None, b" \nSEo<>^v.")
+        if 2 * len(squares.translate(None, b"01")) < len(squares):  # and not a ruler or two marks
+            return True
     if len(set(sample[:2000].translate(None, b" \nSEo<>^v"))) < 2 and b"." not in sample:
         return False
     rows = [row.strip() for row in sample.split(b"\n")[:200] if row.strip()]

@@ -95,7 +95,7 @@ def find_marks(sheet: Sheet, counts: dict[str, int], request: Request, roles: Ro
             f" {sheet.where(found_at[1])}; keep one, or give --start ROW,COL"
         )
     places = [] if unsure else sheet.find(goals, sum(counts[each] for each in goals))
-    return Marks(found_at[0] if found_at else None, places, starts, goals, unsure)
+    return Marks(found_at[0] if len(found_at) == 1 else None, places, starts, goals, unsure)
 
 
 def settle(maze: Maze, marks: Marks, notes: Notes, request: Request, *sizes: Shape) -> Maze:

@@ -7,6 +7,7 @@ from itertools import accumulate
 from mazekit.core.maze import Maze
 from mazekit.errors import MazeError, brief
 from mazekit.formats.ends import Request, lone_gaps
+from mazekit.formats.text import EndsOffTheFloor
 from mazekit.formats.text.headers import GOAL, START, Notes
 from mazekit.formats.text.marks import FLOOR, GOALS_OF, NO_ROLES, WALLS, Marks, Roles
 from mazekit.tilings.square import Position
@@ -113,8 +114,10 @@ def listed_ends(maze: Maze, marks: Marks, notes: Notes, numbers: list[int], cell
         return taken
     if len({(each.start, *each.goals) for each in found.values()}) == 1:
         return found.popitem()[1]
-    cause = "can be counted in several ways" if found else "are on walls, outside or not as marked"
-    raise MazeError(f"the listed ends {brief(starts + goals)} {cause}; {_GIVE_ENDS}")
+    listed = f"the listed ends {brief(starts + goals)}"
+    if found:
+        raise MazeError(f"{listed} can be counted in several ways; {_GIVE_ENDS}")
+    raise EndsOffTheFloor(f"{listed} are on walls, outside or not as marked; {_GIVE_ENDS}")
 
 
 def _check_gaps_are_meant(maze: Maze, words: str) -> None:

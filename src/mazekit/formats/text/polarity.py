@@ -14,10 +14,12 @@ from mazekit.core.maze import Maze
 from mazekit.errors import MazeError
 from mazekit.formats.ends import lone_gaps
 from mazekit.formats.outline import border, is_closed, is_framed, is_ringed
+from mazekit.formats.text import EndsOffTheFloor
 from mazekit.kernels.arrays import Array
 from mazekit.tilings.square import Position, is_lattice
 
 MOST = 0.7
+FAR = 4  # moves; ends that are nearer may be joined by chance
 _SMALL = 64  # squares, too few to show which symbol makes the corridors
 _NONE, _WEAK, _STRONG = range(3)
 
@@ -54,7 +56,12 @@ def choose(read: Callable[[str], Maze], walls: Array, pair: str, own: bool) -> M
     try:
         maze = read(wall)
     except MazeError as error:
-        raise question if digits and gaps > 2 else error from None
+        if not digits or gaps <= 2:
+            raise
+        if not isinstance(error, EndsOffTheFloor) or is_framed(walls) or fit(other).length < FAR:
+            raise question from None
+        other.source.note = "read 0 as wall and 1 as open, as the listed ends stand on 1s"
+        return other
     doubt = min(_doubt(maze, other, gaps), _STRONG if gaps > 2 or not digits else _WEAK)
     tolerated = own + (not digits)
     if doubt > tolerated:
@@ -143,7 +150,7 @@ def _doubt(maze: Maze, other: Maze, gaps: int) -> int:
         return _WEAK * bool(margined and inland and not in_cells)
     if maze.start and maze.goals and not marked:  # A named corner is found on either symbol.
         return _STRONG * (ringed or not np.remainder(ends, last).any())
-    if rival.length > 3 and rival.share > MOST and (is_framed(~walls) or _is_in_pieces(maze)):
+    if rival.length >= FAR and rival.share > MOST and (is_framed(~walls) or _is_in_pieces(maze)):
         return _STRONG
     return _WEAK * (walls.size <= _SMALL or ringed or rival.share >= min(usual.share, MOST))
 
