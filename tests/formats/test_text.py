@@ -303,11 +303,14 @@ def test_a_blocked_matrix_has_no_path():
         ("0 is not a wall\nS 0 1\n1 0 E", {}, "understand the legend"),
         ("1 = wall, 1 = open\nS 0 1\n1 0 E", {}, "both wall and open"),
         ("start 1, 1\nend 0, 0\n#####\n# # #\n#   #\n#####", {}, "on walls"),
-        ("1 1\n1 3\n#####\n#   #\n# # #\n#   #\n#####", {}, "several ways"),
+        ("1 1\n1 3\n#####\n#   #\n# # #\n#   #\n#####", {},
+         "several ways; give --start 1,1 --goal 1,3 or --start 1,1 --goal 3,1"),
         ("3 5\n1 1\n#####\n#   #\n#####", {}, "what the numbers"),
         ("Title,,,\n,,,\nS,X,,E\n,X,,", {}, "empty line 2"),
         ("BD13\nC3AA\nD56E", {}, "neighbours disagree"),
-        ("BD13\nC3AA\nD46E\n\n0,0\n3,2\nEEESS", {}, "listed ends"),
+        ("BD13\nC3AA\nD46E\n\n0,0\n3,2\nEEESS", {}, "moves do not lead.*--start 1,1 --goal 5,7"),
+        ("3D13\n43AA\n546E", {}, "border is not closed"),
+        ("111111\n1PCNE1\n100001\n111111", {}, "symbol 'N'"),
         ('cell,E,W,N,S\n"(1, 1)",1,0,0,0\n"(1, 2)",0,0,0,0', {}, "disagree"),
         ('cell,E,W,N,S\n"(1, 1)",0,0,0,0\n"(2, 2)",0,0,0,0', {}, "each of 2 x 2"),
         ('{"start": [0, 0], "walls": [[0, 1], [1, 1], [1, 0]]}', {}, "no list"),
@@ -329,6 +332,7 @@ def test_a_blocked_matrix_has_no_path():
         (text_of(MAZE, wall="0", floor="X"), {}, "border may be wall and 'X' open"),
         (text_of(MAZE, " ", wall="3", floor="0", start="1", goal="2"), {}, "border of '3'"),
         ("2\n2 3\nS.#\n#.E\n1 4\nS..E", {}, "second maze.*line 5"),
+        (" " * 370 + "Tru!1,\n" + CLEAN["commas"].replace("1", "Tru!1"), {}, "line 1|no maze"),
         ("some words\n" * 3000, {}, "2,000 lines"),
         (b"\x93NUMPY\1\0..{'descr': '|u1', 'fortran_order': False, 'shape': (5, %b)}\n"
          % (b"2" * 900), {}, "^.{,99}$"),
@@ -431,6 +435,12 @@ def test_a_maze_of_zeros_in_a_margin_of_ones_is_asked_about(cut):
         mk.loads(typed)
     assert np.array_equal(mk.loads(typed, wall="0").walls[1:-1, 1:-1], MAZE.walls[cut, cut])
     assert "--wall 0" in mk.loads(stored).source.note
+
+
+def test_a_corridor_round_the_inside_of_a_border_is_no_wall_in_a_margin():
+    inside = ["30000000", "01111010", "00001010", "01101010", "01100010", "00011010", "00020000"]
+    rows = ["1" * 10, *(f"1{row}1" for row in inside), "1" * 10]
+    assert mk.solve(mk.loads("\n".join(map(", ".join, rows)))).length == 9
 
 
 def test_a_stored_maze_that_looks_inside_out_is_reported():

@@ -172,7 +172,7 @@ def _split(lines: list[str], shape: tuple[int, ...] | None) -> Sequence[Sequence
         return 2 * sum(bool(re.search(pattern, line)) for line in sample) > len(sample)
 
     marks = [each for each in UNIT + "\t;|," if most(re.escape(each))]
-    if most(r",.*;$") and not most(";."):  # MATLAB ends its rows so.
+    if most(r"^[^,]*+,.*;$") and not most(";."):  # MATLAB ends its rows so.
         lines, marks = [line.rstrip("; ") for line in lines], [","]
     if marks and not (marks == [","] and all(map(_DECIMAL_COMMAS.fullmatch, sample))):
         try:

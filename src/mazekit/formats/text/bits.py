@@ -29,7 +29,8 @@ def to_maze(sheet: Sheet, counts: dict[str, int], request: Request, notes: Notes
     across = [(e, w) for e, w in pairs if np.array_equal(has[e][:, :-1], has[w][:, 1:])]
     down = [(n, s) for n, s in pairs if np.array_equal(has[s][:-1], has[n][1:])]
     mazes = []
-    for order in ((n, e, s, w) for e, w in across for n, s in down if len({n, e, s, w}) == 4):
+    orders = [(n, e, s, w) for e, w in across for n, s in down if len({n, e, s, w}) == 4]
+    for order in orders:
         north, east, south, west = sides = [has[bit] for bit in order]
         ring = np.concatenate([north[0], east[:, -1], south[-1], west[:, 0]])
         closed = ring.mean()
@@ -38,7 +39,8 @@ def to_maze(sheet: Sheet, counts: dict[str, int], request: Request, notes: Notes
         ):
             mazes.append(from_sides(*(side ^ (closed < 0.5) for side in sides)))
     if len(set(mazes)) != 1:
-        fault = "several orders of the bits fit" if mazes else "neighbours disagree in every order"
+        fault = "the border is not closed" if orders else "neighbours disagree in every order"
+        fault = "several orders of the bits fit" if mazes else fault
         raise MazeError(
             f"the numbers look like bits for each cell's walls, but {fault}; if each is a square,"
             " name the walls with --wall CHARS"

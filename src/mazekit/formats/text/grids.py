@@ -134,13 +134,13 @@ def _read(grid: _Grid, request: Request, walls: set[str]) -> Maze:
             maze.source.note = f"read {listing(lone)} as open; for other ends give --start, --goal"
         maze = settle(maze, marks, notes, request, sheet.extent)
         if maze.start in maze.goals and None in (request.start, request.goal):
-            _check_ends_stand_on(sheet, lone, maze, "")  # The mark is the end that the user gave.
+            _check_ends_stand_on(sheet, lone, maze)  # The mark is the end that the user gave.
         return maze
     if common := {each for each in strange if counts[each] > 2}:
         weighted = walls == {"#"} and {*"123456789"} >= common
         raise unknown_symbol(sheet, common, _AS_COSTS * weighted + _NAME_THEM)
     maze = settle(maze, marks, notes, request, sheet.extent)
-    _check_ends_stand_on(sheet, strange, maze, f"; else {_NAME_THEM}")
+    _check_ends_stand_on(sheet, strange, maze, "if it is open name the walls with --wall CHARS; ")
     custom = walls <= WALLS
     if not walls:
         sure = len(rest) < 2 or _is_bare_floor(sheet, rest, marks)
@@ -160,20 +160,17 @@ def _is_joined(maze: Maze, least: int = 0) -> bool:
     return not (maze.start and maze.goals) or polarity.fit(maze).length >= least
 
 
-def _check_ends_stand_on(sheet: Sheet, lone: set[str], maze: Maze, otherwise: str) -> None:
+def _check_ends_stand_on(sheet: Sheet, lone: set[str], maze: Maze, if_open: str = "") -> None:
     """A lone symbol may be an end, a door or a trap. Only an end that is put there explains it."""
     places = sheet.find(lone, 2 * len(lone)) if lone else []
     if places := [at for at in places if at not in (maze.start, *maze.goals)]:
-        symbols = [sheet.names[sheet.codes[at]] for at in places]
-        if len(places) > 2:
-            advice = _NAME_THEM
-        elif len(places) == 2:
-            ends = "--start {},{} --goal {},{}".format(*places[0], *places[1])
-            advice = f"if it is the start and {symbols[1][:20]!r} the goal give {ends}{otherwise}"
-        else:
-            place = "{},{}".format(*places[0])
-            advice = f"if it is an end give --start and --goal, one of them {place}{otherwise}"
-        raise unknown_symbol(sheet, {symbols[0]}, advice)
+        first, *others = (sheet.names[sheet.codes[at]] for at in places)
+        here, *rest = (f"{row},{col}" for row, col in places)
+        advice = f"if it is an end give --start and --goal, one of them {here}"
+        if len(others) == 1 and not (maze.start or maze.goals):
+            advice = f"if it is the start and {others[0]!r} the goal"
+            advice += f" give --start {here} --goal {rest[0]}"
+        raise unknown_symbol(sheet, {first}, _NAME_THEM if len(others) > 1 else if_open + advice)
 
 
 def _is_walled(maze: Maze, marks: Marks, familiar: bool) -> bool:

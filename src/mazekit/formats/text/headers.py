@@ -30,7 +30,7 @@ _RULE = (  # or a fence, a date, or Excel's note of the separator
 )
 _LETTERS = r"[^\W\d_]{2,}"
 _PAIR = r"(?=.*[2-9])\d+[\s,;]+\d+\W*"
-_BANNER = r"\s*(\W)\1+ [\w :()-]* \1{2,}\s*"
+_BANNER = r"\s*+(\W)\1++ [\w :()-]* \1{2,}+\s*+"
 _VALUE = r"[^\s,;|\"'()\[\]]+"
 _PACKED = r"[^,;\t\x1f]*([^\s\w.(\[\"-]\S|\.[._]|(?<![.\d])\d{4}|\b0\d)[^,;\t\x1f]*|\s*[^\s,;]+\s*"
 _ROUTE = r"[^\d(\[]*+\[?(?:[(\[]\d+, ?\d+[)\]][ ,>→-]*+){3}"  # positions on one line

@@ -25,7 +25,7 @@ def unwrap(text: Text) -> tuple[Text, Notes, bytes] | None:
         text = text.holding(data := re.sub(_YAML, _in_brackets, data))
     # Nothing in bare numbers needs `json`, and a large matrix of them is ten times quicker without.
     matrix = len(data) > _PRELUDE and re.search(rb"\[\s*+\[\s*+\w", head)
-    if b'"' in head and not matrix and (opening := re.search(rb"(?m)^\s*+[\[{]", head)):
+    if b'"' in head and not matrix and (opening := re.search(rb"(?m)^[ \t]*+[\[{]", head)):
         from mazekit.formats.text import documents
 
         if document := documents.unwrap(text, opening.end() - 1):

@@ -25,7 +25,10 @@ class Roles(NamedTuple):
 
 
 class Convention(NamedTuple):
-    """It holds for a file that has its wall, start and goal, and no symbol that it lacks."""
+    """It holds for a file that has its wall, start and goal, and no symbol that it lacks.
+
+    Five symbols or more prove it if all are there. Any other is then the unknown one.
+    """
 
     wall: str
     floor: str
@@ -61,7 +64,8 @@ NO_MARKS = Marks(None, [], set(), set())
 def customary(counts: dict[str, int]) -> Roles:
     """The roles that a named convention gives, if one holds."""
     for wall, floor, start, goal, lone in CONVENTIONS.values():
-        if wall in counts and {start, goal} <= counts.keys() <= {wall, start, goal, *floor}:
+        own = {wall, start, goal, *floor}
+        if {wall, start, goal} <= counts.keys() <= own or (len(own) > 4 and own <= counts.keys()):
             several = lone and counts[goal] > 1
             return Roles({wall}, {*floor, *goal * several}, {start}, {*goal * (not several)})
     return NO_ROLES

@@ -40,6 +40,8 @@ _SPEAKS = re.compile(rf"{_WALL}|{_FLOOR}|{START}|{GOAL}|walk|pass|=|\dx\d|(?<!\w
 _MOVES = {"N": -1, "S": 1, "W": -1j, "E": 1j}
 _GIVE_ENDS = "give --start ROW,COL and --goal ROW,COL"
 
+_Counting = tuple[bool, int, bool]  # whether the column is first, the base, whether in cells
+
 
 def legend(words: str, symbols: Collection[str], request: Request) -> Roles:
     """The roles in such words as `1 = open`, `"wall": 0` and `walls are X`, or of such symbols."""
@@ -99,13 +101,17 @@ def listed_ends(maze: Maze, marks: Marks, notes: Notes, numbers: list[int], cell
         start, rest = ends[0] if starts else marks.start, ends[bool(starts) :] or marks.goals
         if marks.start in (None, start) and {*marks.goals} <= {*rest}:
             found[way] = marks._replace(start=start, goals=rest)
-    if moves := re.search(r"(?m)^[NESW]{2,}$", notes.words):
-        found = {way: each for way, each in found.items() if _leads(maze, each, moves[0])}
-    gaps = {*lone_gaps(maze.walls)}
-    found = {way: at for way, at in found.items() if {at.start, *at.goals} == gaps} or found
     # A list is indexed from 0, by row unless it speaks of x and y; hex digits go with x, y.
     by_row = notes.listed and (keyed or not re.search(r"(?i)\b(x|y|width|xy)\b", notes.words))
     usual = (False, 0) if by_row else (True, 0) if notes.by_column else None
+    if found and (moves := re.search(r"(?m)^[NESW]{2,}$", notes.words)):
+        led = {way: each for way, each in found.items() if _leads(maze, each, moves[0])}
+        if not led:
+            found = {way: each for way, each in found.items() if way[:2] == usual} or found
+            raise MazeError(f"the moves do not lead between the listed ends; {_choices(found)}")
+        found = led
+    gaps = {*lone_gaps(maze.walls)}
+    found = {way: at for way, at in found.items() if {at.start, *at.goals} == gaps} or found
     if usual and (*usual, maze.source.in_cells) in found:
         taken = found[*usual, maze.source.in_cells]
         rival = found.get((True, 0, maze.source.in_cells), taken)
@@ -116,8 +122,16 @@ def listed_ends(maze: Maze, marks: Marks, notes: Notes, numbers: list[int], cell
         return found.popitem()[1]
     listed = f"the listed ends {brief(starts + goals)}"
     if found:
-        raise MazeError(f"{listed} can be counted in several ways; {_GIVE_ENDS}")
+        raise MazeError(f"{listed} can be counted in several ways; {_choices(found)}")
     raise EndsOffTheFloor(f"{listed} are on walls, outside or not as marked; {_GIVE_ENDS}")
+
+
+def _choices(found: dict[_Counting, Marks]) -> str:
+    """The options for each way of counting, if they are few."""
+    ends = [(*each.start, *each.goals[0]) for each in found.values() if each.start and each.goals]
+    options = dict.fromkeys("--start {},{} --goal {},{}".format(*each) for each in ends)
+    lone = all(len(each.goals) == 1 for each in found.values())
+    return f"give {' or '.join(options)}" if lone and 0 < len(options) <= 4 else _GIVE_ENDS
 
 
 def _check_gaps_are_meant(maze: Maze, words: str) -> None:
@@ -152,8 +166,8 @@ def _named(words: str) -> tuple[list[int], list[int], bool]:
 
 def _readings(
     maze: Maze, numbers: list[int], keyed: bool, cells: bool
-) -> Iterator[tuple[tuple[bool, int, bool], list[Position]]]:
-    """Each way of counting that puts every end on an open square: (column first, base, cells)."""
+) -> Iterator[tuple[_Counting, list[Position]]]:
+    """Each way of counting that puts every end on an open square."""
     rows, cols = maze.shape
     for swap in (False, True)[: 2 - keyed]:
         for base in (0, 1):

@@ -146,8 +146,10 @@ def _doubt(maze: Maze, other: Maze, gaps: int) -> int:
     closed = is_closed(walls) if walls.size > _SMALL else gaps <= 2 * bool(marked)
     if closed and usual.length >= 0:
         in_cells = is_lattice(walls) and np.remainder(ends, 2).any()
-        inland = marked and np.remainder(ends, last).all()
-        return _WEAK * bool(margined and inland and not in_cells)
+        if not (margined and marked and np.remainder(ends, last).all()) or in_cells:
+            return _NONE
+        start, *goals = ((row - 1, col - 1) for row, col in ends)
+        return _WEAK * (fit(Maze(shut[1:-1, 1:-1], start, goals)).length >= 0)  # not by the margin
     if maze.start and maze.goals and not marked:  # A named corner is found on either symbol.
         return _STRONG * (ringed or not np.remainder(ends, last).any())
     if rival.length >= FAR and rival.share > MOST and (is_framed(~walls) or _is_in_pieces(maze)):
