@@ -90,6 +90,11 @@ def test_a_slight_tilt_fills_in_no_dead_end():
     assert outcome(sample_of("tilted", 511)) == "right"
 
 
+@pytest.mark.parametrize("seed", [500041, 600402, 601234, 601346])
+def test_light_walls_round_marks_are_not_read_inside_out(seed):
+    assert outcome(sample_of("blocks", seed)) == "right"
+
+
 def test_solving_by_pixels_prints_no_grid(cli, tmp_path):
     (tmp_path / "hex.png").write_bytes(
         screenshot(mk.generate(5, 5, tiling="hex", seed=1), tmp_path)

@@ -83,6 +83,15 @@ def lattice_ends(picture: Indexed, tinted: Array, reading: Reading, swap: bool) 
     return within
 
 
+def are_on_posts(picture: Indexed, tinted: Array, reading: Reading) -> bool:
+    """Whether the marks stand on the only open posts of a lattice, as when it is inside out."""
+    posts = reading.walls[::2, ::2]
+    if not 0 < posts.size - np.count_nonzero(posts) <= 1 + _MOST_GOALS:
+        return False
+    start, goals = lattice_ends(picture, tinted, reading, False)
+    return {start, *goals} == {(2 * row, 2 * col) for row, col in np.argwhere(~posts).tolist()}
+
+
 def _nearest(placement: Placement, spot: Array) -> Position:
     """The square whose middle is nearest to a point."""
     down, across = np.abs(placement.ys - spot[0]), np.abs(placement.xs - spot[1])

@@ -8,7 +8,7 @@ import numpy as np
 from mazekit.core.maze import Maze
 from mazekit.core.source import Placement
 from mazekit.formats.ends import lone_gaps
-from mazekit.formats.outline import border, sides
+from mazekit.formats.outline import border, bounds, sides
 from mazekit.formats.pictures.pitch import is_narrow
 from mazekit.kernels.arrays import Array
 from mazekit.solvers.distances import distances
@@ -50,6 +50,7 @@ def merit(reading: Reading) -> Merit:
     joined, inner = _is_most(main, walls), walls[1:-1, 1:-1] if closed else walls
     # A corridor runs right round a maze in a frame. So it does round one that is read inside
     # out, but for the two squares that were its gaps, which part the floor.
+    inner = inner[bounds(~inner)]  # A margin that is taken for wall may be of any width.
     clear = border(inner).sum() <= (0 if joined or reading.lines else 2)
     ringed = min(inner.shape) > 9 and clear and inner.mean() > 0.2
     enclosed = closed and narrow and not ringed and crowding < 0.15

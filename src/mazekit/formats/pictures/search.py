@@ -12,7 +12,7 @@ from mazekit.formats.outline import bounds
 from mazekit.formats.pictures import lattice
 from mazekit.formats.pictures.colours import INK, NAME_THE_WALL
 from mazekit.formats.pictures.figures import Box, edges, figures, grown
-from mazekit.formats.pictures.marks import GREEN, RED, hues
+from mazekit.formats.pictures.marks import GREEN, RED, are_on_posts, hues
 from mazekit.formats.pictures.pitch import is_fine, is_regular
 from mazekit.formats.pictures.plausibility import Merit, Reading, corners, is_closed, merit
 from mazekit.formats.pictures.views import View
@@ -33,6 +33,7 @@ class Found(NamedTuple):
     box: Box  #: the pixels that it covers
     share: float  #: of the view's edges, which lie in that box
     score: float
+    inverted: bool  #: whether it seems to have taken a lattice's cells for its posts
 
 
 def best_lattice(seen: Iterator[View], tried: list[View], named: bool) -> Found | None:
@@ -85,7 +86,7 @@ def _is_settled(best: Found, views: int) -> bool:
     view, reading, like = best.view, best.reading, best.merit
     clear = like.typical or (views > 1 and like.enclosed and reading.placement.passage > 6)
     plain = views > 2 or not view.coloured or view.coloured < np.count_nonzero(view.strength > INK)
-    return bool(clear and plain and not reading.doubt)
+    return bool(clear and plain and not reading.doubt and not best.inverted)
 
 
 def _is_second_maze(other: Found, best: Found) -> bool:
@@ -124,7 +125,8 @@ def _scored(reading: Reading, view: View, number: int) -> Found:
     unlikely = 0.4 * (number % 2) + 0.45 * min(number // 2, 2) + view.ink.sweeping - marked
     if not like.typical:  # Only round a typical maze can the rest be put down to titles.
         unlikely = 2.5 * unlikely + 4 * (1 - share)
-    return Found(reading, view, like, box, share, like.score - unlikely)
+    inverted = bool(colours.any()) and are_on_posts(view.picture, view.ink.tinted, reading)
+    return Found(reading, view, like, box, share, like.score - unlikely - 2 * inverted, inverted)
 
 
 def _places(view: View) -> Iterator[tuple[Box, Array | None]]:
