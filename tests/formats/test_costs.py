@@ -139,3 +139,7 @@ def test_a_maze_s_own_costs_price_every_path():
 def test_costs_past_nine_do_not_stop_a_maze_from_printing():
     maze = mk.loads("S,12,E\n1,1,1\n", format="digits")
     assert maze.costs is not None and mk.loads(mk.dumps(maze)).shape == (2, 3)
+
+
+def test_a_huge_negative_number_is_no_mark():
+    assert mk.load_costs(io.StringIO("1,-1.05e308\n2,3"))[0, 1] == -1.05e308

@@ -310,6 +310,8 @@ def test_a_blocked_matrix_has_no_path():
         ("BD13\nC3AA\nD56E", {}, "neighbours disagree"),
         ("BD13\nC3AA\nD46E\n\n0,0\n3,2\nEEESS", {}, "moves do not lead.*--start 1,1 --goal 5,7"),
         ("3D13\n43AA\n546E", {}, "border is not closed"),
+        (json.dumps([[dict(zip("nesw", map(int, cell), strict=True)) for cell in row]
+                     for row in (["1101", "1110"], ["1011", "1111"])]), {}, "neighbours disagree"),
         ("111111\n1PCNE1\n100001\n111111", {}, "symbol 'N'"),
         ('cell,E,W,N,S\n"(1, 1)",1,0,0,0\n"(1, 2)",0,0,0,0', {}, "disagree"),
         ('cell,E,W,N,S\n"(1, 1)",0,0,0,0\n"(2, 2)",0,0,0,0', {}, "each of 2 x 2"),

@@ -146,8 +146,8 @@ def _read(
     symbols |= dict.fromkeys(wall.lower(), _WALL)
     cells = zip(lines, _split([line for _, line in lines], shape), strict=False)
     costs = _without_labels(_body([_row(*line, each, symbols) for line, each in cells]), shape)
-    marked = (costs <= _START) & (costs >= _MARK)
-    places = np.column_stack(np.divmod(np.flatnonzero(marked), costs.shape[1]))
+    marked = np.isin(costs, (_START, _GOAL, _MARK))
+    places = np.argwhere(marked)
     starts, goals = ([*map(tuple, places[costs[marked] == at].tolist())] for at in (_START, _GOAL))
     hidden = [*map(int, heading[1])] if heading and heading[1] else None
     if hidden and len(hidden) != marked.sum():

@@ -28,15 +28,14 @@ def to_maze(sheet: Sheet, counts: dict[str, int], request: Request, notes: Notes
     pairs = list(permutations(NESW, 2))
     across = [(e, w) for e, w in pairs if np.array_equal(has[e][:, :-1], has[w][:, 1:])]
     down = [(n, s) for n, s in pairs if np.array_equal(has[s][:-1], has[n][1:])]
-    mazes = []
     orders = [(n, e, s, w) for e, w in across for n, s in down if len({n, e, s, w}) == 4]
+    orders = [order for order in orders if order == NESW or not notes.sided]
+    mazes = []
     for order in orders:
         north, east, south, west = sides = [has[bit] for bit in order]
         ring = np.concatenate([north[0], east[:, -1], south[-1], west[:, 0]])
         closed = ring.mean()
-        if min(closed, 1 - closed) * len(ring) < max(2.5, len(ring) / 10) and (
-            order == NESW or not notes.sided
-        ):
+        if min(closed, 1 - closed) * len(ring) < max(2.5, len(ring) / 10):
             mazes.append(from_sides(*(side ^ (closed < 0.5) for side in sides)))
     if len(set(mazes)) != 1:
         fault = "the border is not closed" if orders else "neighbours disagree in every order"

@@ -65,9 +65,10 @@ def _lists(data: bytes) -> list[tuple[int, int, bytes]]:
         found.append((opening.start(2), ending.start() + 1, opening[2]))
         at = ending.end()
     pair = re.compile(rb".[^,]{1,12},[^,]{1,12}?[\])}]")
-    rows = [each for each in found if not pair.match(data, each[0])]
+    if rows := [each for each in found if not pair.match(data, each[0])]:
+        return rows
     first = [each for each in found if data.count(b"\n", 0, each[0]) < 2]
-    return rows or ([] if first and _has_bare_rows(data) else first)
+    return [] if first and _has_bare_rows(data) else first
 
 
 def _has_bare_rows(data: bytes) -> bool:
